@@ -45,19 +45,37 @@ pub fn poisoned(value: Value) -> Value {
 }
 
 #[test]
-fn format_1_opens_whole_in_every_format() {
+fn format_1_opens_whole() {
     for (name, exit) in SAVED {
         assert_eq!(
             serde_json::from_str::<Value>(&report(&[saved(name)], "json", exit)).unwrap(),
             saved(name)
         );
-        for format in FORMATS {
-            assert!(
-                report(&[saved(name)], format, exit).contains("le_bytes"),
-                "{name} as {format}"
-            );
-        }
     }
+}
+
+/// JSON is left out: it is the recorded file itself.
+fn snapshot_each_format(name: &str, files: &[Value], exit: i32) {
+    for format in FORMATS.into_iter().filter(|format| *format != "json") {
+        let mut text = report(files, format, exit);
+        if format == "html" {
+            // The style sheet and the script are the same in every page.
+            let (head, rest) = text.split_once("<style>").unwrap();
+            let body = rest.split_once("</style>").unwrap().1.split_once("<script>").unwrap().0;
+            text = format!("{head}{body}").replace("><d", ">\n<d").replace("><tr", ">\n<tr");
+        }
+        insta::assert_snapshot!(format!("{name}-{format}"), text);
+    }
+}
+
+#[test]
+fn recorded_results_render_as_their_snapshots() {
+    for (name, exit) in SAVED {
+        snapshot_each_format(name, &[saved(name)], exit);
+    }
+    let mut other_machine = saved("check");
+    other_machine["environment"]["cpu"] = json!("Another CPU");
+    snapshot_each_format("two-files", &[saved("check"), other_machine], 1);
 }
 
 #[test]
@@ -67,9 +85,7 @@ fn a_file_with_only_the_core_keys_opens() {
     let results = json!({"format": 1, "environment": {},
         "benchmarks": [{"name": "a::b", "time_ns": time, "counts": counts}],
         "comparisons": [{"name": "a::b", "ratio": time, "verdict": "undecided"}]});
-    for format in FORMATS {
-        assert!(report(std::slice::from_ref(&results), format, 3).contains('b'), "{format}");
-    }
+    snapshot_each_format("core-keys", std::slice::from_ref(&results), 3);
     zoo("report").arg(file(format!("\u{feff}{results:#}").replace('\n', "\r\n")).path()).exits(3);
 }
 

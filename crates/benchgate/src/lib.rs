@@ -1,84 +1,29 @@
-//! Threshold checks, comparisons and machine code for any project's Divan benchmarks.
+//! Checks, comparisons and machine code for any project's Divan benchmarks.
 //!
-//! Data flows one way: build, measure, [`results`], judge, render. The command line and the saved
-//! format are the stable interfaces.
+//! The command line and the saved [`results`] are the stable interfaces. Each module below imports
+//! only from those declared after it; `docs/architecture.md` says what each is for.
 
-mod allocators;
-mod build;
 mod cli;
-mod code;
-mod commands;
-mod console;
-mod counts;
-mod divan;
-mod judge;
-mod measure;
-mod names;
-mod pattern;
-mod process;
+
 mod render;
-pub mod results;
+
+mod workflow;
+
+mod judge;
+
 mod rules;
-mod stats;
-mod text;
-mod units;
 
-use std::ffi::OsString;
+mod measure;
 
-use clap::Parser;
+mod divan;
 
-use results::Verdict;
+mod build;
 
-/// How the command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    /// Everything asked for was measured, and holds.
-    Holds = 0,
-    /// A rule is broken, or a benchmark is slower than the threshold allows.
-    Broken = 1,
-    /// Bad input, a failed build, a crash, an unknown name, or nothing selected.
-    CouldNotJudge = 2,
-    /// Nothing is broken, but the budget ended too soon for a verdict.
-    Undecided = 3,
-    /// Stopped by Ctrl-C or a termination signal.
-    Interrupted = 130,
-}
+mod code;
 
-impl From<Exit> for std::process::ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
-}
+mod model;
 
-impl From<Verdict> for Exit {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Pass => Self::Holds,
-            Verdict::Fail => Self::Broken,
-            Verdict::Undecided => Self::Undecided,
-            Verdict::NotRun | Verdict::OutOfScope => Self::CouldNotJudge,
-        }
-    }
-}
+mod sys;
 
-/// Runs a command line, whose first word is the program's name.
-pub fn run(arguments: Vec<OsString>) -> Exit {
-    let outcome = match cli::Cli::try_parse_from(arguments) {
-        Ok(cli) => commands::dispatch(cli.command),
-        Err(usage) => {
-            _ = usage.print();
-            return if usage.use_stderr() { Exit::CouldNotJudge } else { Exit::Holds };
-        }
-    };
-    match outcome {
-        _ if process::interrupted() => {
-            console::note("interrupted");
-            Exit::Interrupted
-        }
-        Ok(exit) => exit,
-        Err(error) => {
-            console::note(&format!("error: {error:#}"));
-            Exit::CouldNotJudge
-        }
-    }
-}
+pub use cli::{Exit, run};
+pub use model::results;

@@ -1,73 +1,110 @@
-//! The folders under `target/benchgate`, one for each side ever compared.
+//! The folders under `target/benchgate`: one for each side, and those that sides share.
 
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-/// How many of the most recently used folders stay.
+use crate::sys::files;
+
+/// How many of the most recently used folders of each kind stay.
 const KEPT: usize = 8;
 const LOCK: &str = "in-use";
+/// The signature is fixed by <https://bford.info/cachedir/>.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
+    # This folder holds build output. Backup tools can leave it out.\n";
 
-pub struct Folder {
-    path: PathBuf,
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    /// One side's own output.
+    Side,
+    /// The dependencies of all sides with the same compiler and flags.
+    Shared,
+}
+
+impl Kind {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Side => "side-",
+            Self::Shared => "shared-",
+        }
+    }
+}
+
+/// Our part of the target directory. One run at a time holds it, and only while it builds.
+pub(super) struct Home {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+/// A folder that no other run removes or gives to another commit while this is held.
+pub(super) struct Folder {
+    pub path: PathBuf,
     _shared_lock: File,
 }
 
-impl Folder {
-    pub(super) fn open(target_dir: &Path, identity: impl Hash) -> Result<Self> {
-        let mut hasher = DefaultHasher::new();
-        identity.hash(&mut hasher);
-        let (home, guard) = enter(target_dir)?;
-        let path = home.join(format!("{:016x}", hasher.finish()));
+/// Makes a folder that backup tools will skip, as cargo does.
+pub(super) fn create_cache(path: &Path) -> Result<()> {
+    if !path.exists() {
+        fs::create_dir_all(path).with_context(|| format!("cannot make {}", path.display()))?;
+        fs::write(path.join("CACHEDIR.TAG"), CACHE_TAG)?;
+    }
+    Ok(())
+}
+
+impl Home {
+    pub fn enter(target_dir: &Path) -> Result<Self> {
+        create_cache(target_dir)?;
+        let path = target_dir.join("benchgate");
+        fs::create_dir_all(&path).with_context(|| format!("cannot make {}", path.display()))?;
+        let lock = File::create(path.join("lock"))?;
+        lock.lock()?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    pub fn path_of(&self, kind: Kind, identity: impl Hash) -> PathBuf {
+        self.path.join(format!("{}{}", kind.prefix(), files::name_for(identity)))
+    }
+
+    pub fn open(&self, path: PathBuf) -> Result<Folder> {
         fs::create_dir_all(&path)?;
         let lock = File::create(path.join(LOCK))?;
         lock.lock_shared()?;
         lock.set_modified(SystemTime::now())?;
-        drop(guard);
-        prune(target_dir, KEPT)?;
-        Ok(Self { path, _shared_lock: lock })
+        self.prune(Kind::Side, KEPT)?;
+        self.prune(Kind::Shared, KEPT)?;
+        Ok(Folder { path, _shared_lock: lock })
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
-    }
-}
-
-/// Our part of the target directory, and a lock that keeps opening and pruning apart.
-fn enter(target_dir: &Path) -> Result<(PathBuf, File)> {
-    let home = target_dir.join("benchgate");
-    fs::create_dir_all(&home).with_context(|| format!("cannot make {}", home.display()))?;
-    let guard = File::create(home.join("lock"))?;
-    guard.lock()?;
-    Ok((home, guard))
-}
-
-/// Removes all but the `kept` latest folders and those in use. Returns how many went.
-pub fn prune(target_dir: &Path, kept: usize) -> Result<usize> {
-    let (home, _guard) = enter(target_dir)?;
-    let mut folders = Vec::new();
-    for entry in fs::read_dir(home)? {
-        let path = entry?.path();
-        if let Ok(lock) = File::open(path.join(LOCK)) {
-            folders.push((lock.metadata()?.modified()?, path, lock));
+    /// Removes all but the `kept` latest folders and those in use. Returns how many went.
+    pub fn prune(&self, kind: Kind, kept: usize) -> Result<usize> {
+        let mut folders = Vec::new();
+        for entry in fs::read_dir(&self.path)? {
+            let entry = entry?;
+            let is_shared = entry.file_name().to_string_lossy().starts_with(Kind::Shared.prefix());
+            if is_shared == matches!(kind, Kind::Shared)
+                && let Ok(lock) = fs::metadata(entry.path().join(LOCK))
+            {
+                folders.push((lock.modified()?, entry.path()));
+            }
         }
-    }
-    folders.sort_by_key(|(used, ..)| std::cmp::Reverse(*used));
-    let mut removed = 0;
-    for (_, path, lock) in folders.into_iter().skip(kept) {
-        if lock.try_lock().is_ok() {
-            drop(lock);
-            // Moved aside first, so that an interruption cannot leave half a checkout in use.
-            let bin = tempfile::tempdir_in(path.with_file_name(""))?;
-            fs::rename(&path, bin.path().join("old"))?;
+        folders.sort();
+        let mut removed = 0;
+        for (_, path) in folders.iter().rev().skip(kept).filter(|(_, path)| !is_in_use(path)) {
+            // Moved aside first, so that an interruption cannot leave half a build in use.
+            let bin = tempfile::tempdir_in(&self.path)?;
+            fs::rename(path, bin.path().join("old"))?;
             bin.close()?;
             removed += 1;
         }
+        Ok(removed)
     }
-    Ok(removed)
+}
+
+pub(super) fn is_in_use(folder: &Path) -> bool {
+    File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_err())
 }
 
 #[cfg(test)]
@@ -77,12 +114,13 @@ mod tests {
     #[test]
     fn old_folders_go_unless_in_use() {
         let target = tempfile::tempdir().unwrap();
-        let held = Folder::open(target.path(), "held").unwrap();
-        let paths: Vec<_> =
-            (0..KEPT + 3).map(|n| Folder::open(target.path(), n).unwrap().path).collect();
+        let home = Home::enter(target.path()).unwrap();
+        let open = |number: usize| home.open(home.path_of(Kind::Side, number)).unwrap();
+        let held = open(99);
+        let paths: Vec<_> = (0..KEPT + 3).map(|number| open(number).path).collect();
         assert!(held.path.exists() && paths[KEPT + 2].exists());
         assert!(paths.iter().filter(|path| path.exists()).count() <= KEPT + 1);
-        assert!(prune(target.path(), 0).unwrap() > 0);
+        assert!(home.prune(Kind::Side, 0).unwrap() > 0);
         assert!(held.path.exists());
     }
 }

@@ -1,39 +1,109 @@
-//! Git, for reading only.
+//! Git. The user's repository is only ever read.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
-use crate::process;
+use crate::sys::process;
+
+/// Git sets these for its hooks. They would point every git command, in any folder, at the hook's
+/// repository and index.
+pub const REPOSITORY_VARIABLES: [&str; 5] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
 /// Git in `dir`, kept from refreshing the user's index or writing beside it.
-pub fn command(dir: &Path) -> Command {
+fn command(dir: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(dir).arg("--no-optional-locks");
+    for name in REPOSITORY_VARIABLES {
+        git.env_remove(name);
+    }
     for setting in ["core.splitIndex", "core.sparseCheckout", "core.fsmonitor"] {
         git.args(["-c", &format!("{setting}=false")]);
     }
     git
 }
 
-pub fn ask(dir: &Path, arguments: &[&str]) -> Result<String> {
+fn ask(dir: &Path, arguments: &[&str]) -> Result<String> {
     process::output(command(dir).args(arguments))
 }
 
-/// The commit that `dir` is at, and whether tracked files differ from it.
-pub fn state(dir: &Path) -> Option<(String, bool)> {
-    let commit = ask(dir, &["rev-parse", "--verify", "HEAD"]).ok()?;
-    let changes = ask(dir, &["status", "--porcelain", "--untracked-files=no"]).ok()?;
-    Some((commit, !changes.is_empty()))
+/// What a build was made from.
+pub struct Source {
+    pub commit: String,
+    /// Whether tracked files differ from the commit.
+    pub dirty: bool,
 }
 
-/// Writes a commit's files, and its submodules', into `into`, through an index of our own.
+pub fn state(dir: &Path) -> Option<Source> {
+    let status =
+        ask(dir, &["status", "--porcelain=v2", "--branch", "--untracked-files=no"]).ok()?;
+    let commit = status.lines().find_map(|line| line.strip_prefix("# branch.oid "))?;
+    let dirty = status.lines().any(|line| !line.starts_with('#'));
+    (commit != "(initial)").then(|| Source { commit: commit.to_owned(), dirty })
+}
+
+pub struct Revision {
+    pub commit: String,
+    /// The top of the working tree.
+    pub repository: PathBuf,
+}
+
+pub fn resolve(dir: &Path, rev: &str) -> Result<Revision> {
+    let top = ask(dir, &["rev-parse", "--show-toplevel"]).context("rev= needs a git repository")?;
+    let verify = |name: &str| ask(dir, &["rev-parse", "--verify", "--end-of-options", name]);
+    // In two steps, since a suffix would become part of a search such as `:/text`.
+    let commit = verify(rev).and_then(|object| verify(&format!("{object}^{{commit}}")));
+    match commit {
+        Ok(commit) if commit.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+            Ok(Revision { commit, repository: fs::canonicalize(top)? })
+        }
+        _ if ask(dir, &["rev-parse", "--is-shallow-repository"])? == "true" => bail!(
+            "this shallow clone lacks the revision `{rev}`; fetch it, for instance with \
+             `git fetch --unshallow`, or `fetch-depth: 0` in actions/checkout"
+        ),
+        _ => bail!("git knows no revision `{rev}`; check its name, or fetch it"),
+    }
+}
+
+/// The files and folders that git ignores, relative to the top.
+pub fn ignored(repository: &Path) -> Result<Vec<PathBuf>> {
+    let question = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    let listed = ask(repository, &question)?;
+    Ok(listed.split_terminator('\0').map(|path| path.trim_end_matches('/').into()).collect())
+}
+
+/// Writes a commit's files, and its submodules', into `into`.
+///
+/// The copy is a repository of its own that borrows the user's objects, so that a build script
+/// that asks git for the version gets the commit's.
 pub fn export(repository: &Path, commit: &str, into: &Path) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
+    fs::create_dir_all(into)?;
+    let format = ask(repository, &["rev-parse", "--show-object-format"])?;
+    ask(into, &["init", "--quiet", "--template=", "--object-format", &format])?;
+    let (own, users) =
+        (into.join(".git"), repository.join(ask(repository, &["rev-parse", "--git-common-dir"])?));
+    fs::write(
+        own.join("objects/info/alternates"),
+        users.join("objects").as_os_str().as_encoded_bytes(),
+    )?;
+    fs::write(own.join("HEAD"), commit)?;
+    let tags =
+        ask(repository, &["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"])?;
+    fs::write(
+        own.join("packed-refs"),
+        tags.lines().map(|tag| format!("{tag}\n")).collect::<String>(),
+    )?;
+    if users.join("shallow").exists() {
+        fs::copy(users.join("shallow"), own.join("shallow"))?;
+    }
+
+    // The user's repository does the writing, as its filters and promisors may be needed.
     let with_own_index = || {
         let mut git = command(repository);
-        git.env("GIT_INDEX_FILE", scratch.path().join("index"));
+        git.env("GIT_INDEX_FILE", own.join("index"));
         git
     };
     process::output(with_own_index().args(["read-tree", commit]))?;

@@ -2,131 +2,148 @@
 
 mod cargo;
 mod compiler;
-pub mod folder;
+mod folder;
+mod freshness;
 mod git;
 pub mod launch;
+mod link;
+mod mirror;
+mod options;
 mod project;
-mod revision;
+mod record;
+mod side;
 mod spec;
+mod target;
+mod toolchain;
+pub mod wrapper;
 
-use std::ffi::OsString;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use semver::Version;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use compiler::Compiler;
-pub use launch::Target;
-pub use project::Project;
+pub use options::CargoOptions;
+pub use project::{Package, Project};
 pub use spec::Spec;
+pub use target::{Executable, Target};
 
-use crate::cli::CargoArgs;
-use crate::console;
-use crate::results::Environment;
-use folder::Folder;
-
-/// Code placement alone can move a time by 5–20%. With functions aligned to 512 bytes, an edit
-/// elsewhere moves no loop across a cache line, nor a small function across a page. Aligning to
-/// whole pages would slow code that makes many calls; see `docs/method.md`.
-const ALIGN_FUNCTIONS: &str = "-Cllvm-args=-align-all-functions=9";
+use crate::model::results::Environment;
+use crate::sys::{console, files};
+use folder::{Folder, Home, Kind};
+use mirror::Mirror;
+use side::Side;
 
 pub struct Build {
     pub project: Project,
     pub compiler: Compiler,
     pub environment: Environment,
-    /// Divan's executables.
+    /// Every executable that `cargo bench` would run.
     pub targets: Vec<Arc<Target>>,
-    /// Held so that another run does not prune it.
-    _folder: Option<Folder>,
+    /// The name and version of every package in it.
+    pub packages: BTreeSet<(String, Version)>,
+    mirror: Option<Mirror>,
+    _folders: Vec<Folder>,
 }
 
 impl Build {
-    /// The very executables that `cargo bench` runs.
-    pub fn as_cargo_does(args: &CargoArgs, project: Project) -> Result<Self> {
-        let compiler = Compiler::resolve(&project.cwd, &project.cwd, None, args)?;
-        let source = git::state(&project.root);
-        Self::finish(args, project, compiler, source, Vec::new(), None)
+    /// What `cargo bench` builds, with the same settings and in the same target directory.
+    pub fn as_cargo_does(options: &CargoOptions, project: &Project) -> Result<Self> {
+        let home = Home::enter(&project.target_dir)?;
+        Self::make(Side::in_place(options, project, &home)?)
     }
 
     /// One side of a comparison, in a folder of its own.
-    pub fn side(args: &CargoArgs, working: &Project, spec: &Spec) -> Result<Self> {
+    pub fn side(options: &CargoOptions, working: &Project, spec: &Spec) -> Result<Self> {
         console::note(&format!("building {}", spec.label));
-        Self::try_side(args, working, spec).with_context(|| format!("build `{}`", spec.label))
+        let home = Home::enter(&working.target_dir)?;
+        let built = Side::apart(options, working, spec, &home).and_then(Self::make);
+        built.with_context(|| format!("build `{}`", spec.label))
     }
 
-    fn try_side(args: &CargoArgs, working: &Project, spec: &Spec) -> Result<Self> {
-        let mut args = args.clone();
-        args.features.extend(spec.features.iter().cloned());
-        let rustc = spec.toolchain.as_deref().map(compiler::locate).transpose()?;
-        let revision =
-            spec.rev.as_deref().map(|rev| revision::resolve(working, rev)).transpose()?;
-        let commit = revision.as_ref().map(|revision| &revision.commit);
-        let identity = (&working.root, commit, &rustc, &spec.rustflags, args.feature_names());
-        let folder = Folder::open(&working.target_dir, identity)?;
-
-        let checkout =
-            revision.as_ref().map(|r| r.check_out(working, folder.path())).transpose()?;
-        let (project, config_dir, source) = match &checkout {
-            Some(checkout) => {
-                args.manifest_path = Some(checkout.manifest.clone());
-                let project = Project::open_in(&checkout.cwd, &args)?;
-                (
-                    project,
-                    checkout.config_dir.as_path(),
-                    commit.map(|commit| (commit.clone(), false)),
-                )
-            }
-            None => (working.clone(), working.cwd.as_path(), git::state(&working.root)),
-        };
-        let mut compiler = Compiler::resolve(&project.cwd, config_dir, rustc.as_deref(), &args)?;
-        compiler.rustflags.push(ALIGN_FUNCTIONS.to_owned());
-        compiler.rustflags.extend(spec.rustflags.iter().cloned());
-
-        let target_dir = folder.path().join("target");
-        let mut variables = vec![
-            ("CARGO_ENCODED_RUSTFLAGS", compiler.rustflags.join("\x1f").into()),
-            ("CARGO_TARGET_DIR", target_dir.clone().into()),
-            // Sides that shared a build directory would take each other's output for their own.
-            ("CARGO_BUILD_BUILD_DIR", target_dir.into()),
-        ];
-        // The variable outranks `build.rustc`, and a path bypasses rustup's choice.
-        variables.extend(rustc.map(|rustc: PathBuf| ("RUSTC", rustc.into())));
-        Self::finish(&args, project, compiler, source, variables, Some(folder))
+    /// Whether it is for the processor and the system that cargo runs on.
+    pub fn is_native(&self) -> bool {
+        let platform = |triple: &str| triple.split('-').take(3).collect::<String>();
+        platform(&self.compiler.target) == platform(&self.project.host)
     }
 
-    fn finish(
-        args: &CargoArgs,
-        project: Project,
-        compiler: Compiler,
-        source: Option<(String, bool)>,
-        variables: Vec<(&str, OsString)>,
-        folder: Option<Folder>,
-    ) -> Result<Self> {
-        let targets = cargo::build(args, &project, &compiler, variables)?;
-        let system =
-            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-        let environment = Environment {
-            rustc: compiler.version_line.clone(),
-            llvm: compiler.llvm.clone(),
-            target: compiler.target.clone(),
-            rustflags: compiler.rustflags.clone(),
-            features: args.feature_names(),
-            dirty: source.as_ref().is_some_and(|(_, dirty)| *dirty),
-            commit: source.map(|(commit, _)| commit),
-            cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
-            os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.to_owned()),
-            pinned_cpu: None,
-            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            benchgate: env!("CARGO_PKG_VERSION").to_owned(),
-        };
-        Ok(Self { project, compiler, environment, targets, _folder: folder })
+    /// Where a file of the user's lies for this build, if it was made from a revision.
+    pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.mirror.as_ref()?.place_of(&std::fs::canonicalize(path).ok()?))
+    }
+
+    fn make(side: Side) -> Result<Self> {
+        let Side { options, project, marker, .. } = &side;
+        if !marker.exists() {
+            std::fs::write(marker, "")?;
+        }
+        let sources = side.sources_folder.join(files::name_for((
+            marker,
+            &project.root,
+            options.output_flags(),
+        )));
+        let built = freshness::rebuilding_edits(
+            options,
+            project,
+            &side.packages,
+            &sources.with_extension("json"),
+            || cargo::build(options, project, marker, side.flags.clone()),
+        )?;
+        let benches_first = built.targets.iter().min_by_key(|target| !target.is_bench);
+        let target = benches_first.context("the selected packages have no benchmarks")?;
+        let kit = target.kit.as_ref().context("cargo did not run rustc through benchgate")?;
+        let compiler = Compiler::read(&kit.record, built.triple)?;
+        Ok(Self {
+            environment: environment(&side, &compiler),
+            project: side.project,
+            compiler,
+            targets: built.targets,
+            packages: built.packages,
+            mirror: side.mirror,
+            _folders: side.folders,
+        })
     }
 }
 
-/// A path as the user would type it here.
-pub fn shown(path: &Path) -> String {
-    let cwd = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(cwd).unwrap_or(path).display().to_string()
+fn environment(side: &Side, compiler: &Compiler) -> Environment {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let benchmarked = side
+        .project
+        .packages
+        .iter()
+        .filter(|package| package.selected && !package.benches.is_empty());
+    Environment {
+        packages: benchmarked.map(|package| package.name.clone()).collect(),
+        rustc: compiler.version_line.clone(),
+        llvm: compiler.llvm.clone(),
+        target: compiler.target.clone(),
+        rustflags: compiler.rustflags.clone(),
+        features: side.options.feature_names(),
+        dirty: side.source.as_ref().is_some_and(|source| source.dirty),
+        commit: side.source.as_ref().map(|source| source.commit.clone()),
+        cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
+        os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.to_owned()),
+        pinned_cpu: None,
+        date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        benchgate: env!("CARGO_PKG_VERSION").to_owned(),
+    }
+}
+
+/// A file of ours in the target directory, which lasts from one run to the next.
+pub fn kept_file(target_dir: &Path, name: &str) -> PathBuf {
+    target_dir.join("benchgate").join(name)
+}
+
+/// Removes the builds of `compare` that no run is using. Returns how many went.
+pub fn clean(target_dir: &Path) -> Result<usize> {
+    let home = Home::enter(target_dir)?;
+    let removed = home.prune(Kind::Side, 0)?;
+    home.prune(Kind::Shared, 0)?;
+    mirror::remove_orphans();
+    Ok(removed)
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{MetadataCommand, PackageId};
+use cargo_metadata::{CrateType, DependencyKind, Metadata, MetadataCommand, PackageId};
 use serde::Deserialize;
 
-use crate::cli::CargoArgs;
-use crate::divan::Bench;
-use crate::pattern::Pattern;
-use crate::{names, process};
+use super::options::CargoOptions;
+use super::toolchain::Toolchain;
+use crate::model::pattern::Pattern;
+use crate::sys::process;
 
 #[derive(Clone)]
 pub struct Project {
@@ -22,6 +21,9 @@ pub struct Project {
     pub root: PathBuf,
     pub target_dir: PathBuf,
     pub packages: Vec<Package>,
+    pub(super) toolchain: Toolchain,
+    /// The triple of the machine that cargo runs on.
+    pub(super) host: String,
 }
 
 #[derive(Clone)]
@@ -33,8 +35,14 @@ pub struct Package {
     pub selected: bool,
     /// The names of its bench targets.
     pub benches: Vec<String>,
-    kernels: Mapping,
-    groups: Mapping,
+    /// The packages that its library depends on.
+    pub dependencies: Vec<String>,
+    pub dev_dependencies: Vec<String>,
+    /// From a benchmark to the path of the function that it measures.
+    pub kernels: Mapping,
+    /// From a benchmark to the group that it is ranked in.
+    pub groups: Mapping,
+    pub(super) has_shared_library: bool,
 }
 
 /// `[package.metadata.benchgate]`.
@@ -47,89 +55,145 @@ struct Settings {
 
 /// From patterns of benchmark names to templates. The longest pattern that matches wins.
 #[derive(Clone)]
-struct Mapping(Vec<(Pattern, String)>);
+pub struct Mapping(Vec<(Pattern, String)>);
 
 impl Mapping {
     fn new(table: BTreeMap<String, String>) -> Result<Self> {
-        let pair = |(pattern, template): (String, String)| Ok((Pattern::new(&pattern)?, template));
-        let mut pairs = table.into_iter().map(pair).collect::<Result<Vec<_>>>()?;
+        let mut pairs = Vec::new();
+        for (pattern, template) in table {
+            pairs.push((Pattern::new(&pattern)?, template));
+        }
         pairs.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.as_str().len()));
         Ok(Self(pairs))
     }
 
-    fn get(&self, name: &str) -> Option<String> {
+    pub fn get(&self, name: &str) -> Option<String> {
         self.0.iter().find_map(|(pattern, template)| Some(pattern.captures(name)?.fill(template)))
     }
 }
 
-/// The cargo that started us, or else the one on the path.
-pub(super) fn cargo_program() -> PathBuf {
-    std::env::var_os("CARGO").unwrap_or("cargo".into()).into()
+/// A package that is built from a folder, and so can change without its version changing.
+pub(super) struct LocalPackage {
+    pub name: String,
+    pub dir: PathBuf,
+    pub is_member: bool,
 }
 
 impl Project {
-    pub fn open(args: &CargoArgs) -> Result<Self> {
-        Self::open_in(&std::env::current_dir()?, args)
+    pub fn open(options: &CargoOptions) -> Result<Self> {
+        let cwd = std::env::current_dir()?;
+        Self::open_in(&cwd, options, Toolchain::of_user(&cwd)?)
     }
 
-    pub(super) fn open_in(cwd: &Path, args: &CargoArgs) -> Result<Self> {
+    pub(super) fn open_in(
+        cwd: &Path,
+        options: &CargoOptions,
+        toolchain: Toolchain,
+    ) -> Result<Self> {
         let ask = |question: &[&str]| {
-            let mut command = Command::new(cargo_program());
-            command.current_dir(cwd).args(question);
-            if let Some(path) = &args.manifest_path {
-                command.arg("--manifest-path").arg(path);
+            let mut cargo = toolchain.cargo(cwd);
+            cargo.args(question);
+            if let Some(path) = &options.manifest_path {
+                cargo.arg("--manifest-path").arg(path);
             }
-            process::output(&mut command)
+            cargo
         };
-        let manifest = ask(&["locate-project", "--message-format=plain"])?.into();
-        let metadata =
-            MetadataCommand::parse(ask(&["metadata", "--no-deps", "--format-version=1"])?)?;
-        let specs =
-            args.package.iter().map(|spec| Pattern::new(spec.split('@').next().unwrap_or(spec)));
-        let specs = specs.collect::<Result<Vec<_>>>()?;
+        let mut version = toolchain.cargo(cwd);
+        version.arg("-vV");
+        let [manifest, metadata, version] = process::outputs([
+            ask(&["locate-project", "--message-format=plain"]),
+            ask(&["metadata", "--no-deps", "--format-version=1"]),
+            version,
+        ]);
+        let (manifest, metadata) = (manifest?.into(), MetadataCommand::parse(metadata?)?);
+        let version = version?;
+        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
 
-        let mut packages = Vec::new();
-        for package in &metadata.packages {
-            let settings = Option::<Settings>::deserialize(&package.metadata["benchgate"])
-                .with_context(|| {
-                    format!("{}: [package.metadata.benchgate]", package.manifest_path)
-                })?
-                .unwrap_or_default();
-            let selected = args.workspace
-                || specs.iter().any(|spec| spec.captures(&package.name).is_some())
-                || (specs.is_empty() && metadata.workspace_default_members.contains(&package.id));
-            let benches = package.targets.iter().filter(|target| target.is_bench());
-            packages.push(Package {
-                id: package.id.clone(),
-                name: package.name.to_string(),
-                dir: package.manifest_path.parent().context("a manifest has a folder")?.into(),
-                selected,
-                benches: benches.map(|target| target.name.clone()).collect(),
-                kernels: Mapping::new(settings.kernels)?,
-                groups: Mapping::new(settings.groups)?,
-            });
-        }
+        let packages = metadata.packages.iter().map(|package| read(package, &metadata, options));
         Ok(Self {
             cwd: cwd.to_owned(),
             manifest,
+            packages: packages.collect::<Result<_>>()?,
             root: metadata.workspace_root.into(),
             target_dir: metadata.target_directory.into(),
-            packages,
+            host: host.context("`cargo -vV` names no host")?.to_owned(),
+            toolchain,
         })
     }
 
-    fn package_of(&self, bench: &Bench) -> Option<&Package> {
-        self.packages.iter().find(|package| package.name == bench.target.package)
+    pub fn package(&self, name: &str) -> Option<&Package> {
+        self.packages.iter().find(|package| package.name == name)
     }
 
-    /// The path of the function that a benchmark measures, if its package says.
-    pub fn kernel(&self, bench: &Bench) -> Option<String> {
-        self.package_of(bench)?.kernels.get(&bench.path)
+    /// The members, and the dependencies that are given by a path.
+    pub(super) fn local_packages(&self, options: &CargoOptions) -> Result<Vec<LocalPackage>> {
+        let member = |package: &Package| LocalPackage {
+            name: package.name.clone(),
+            dir: package.dir.clone(),
+            is_member: true,
+        };
+        let mut local: Vec<_> = self.packages.iter().map(member).collect();
+        if self.lock_file_has_only_members_as_paths() {
+            return Ok(local);
+        }
+        let mut cargo = self.toolchain.cargo(&self.cwd);
+        cargo.args(["metadata", "--format-version=1", "--all-features", "--filter-platform"]);
+        cargo.arg(options.target.as_ref().filter(|t| *t != "host-tuple").unwrap_or(&self.host));
+        cargo.args(options.locked.then_some("--locked")).arg("--manifest-path").arg(&self.manifest);
+        let metadata = MetadataCommand::parse(process::output(&mut cargo)?)?;
+        for package in &metadata.packages {
+            if package.source.is_none() && !metadata.workspace_members.contains(&package.id) {
+                let (name, dir) = (package.name.to_string(), folder_of(package)?);
+                local.push(LocalPackage { name, dir, is_member: false });
+            }
+        }
+        Ok(local)
     }
 
-    /// The group that a benchmark is ranked in.
-    pub fn group(&self, bench: &Bench) -> String {
-        let declared = self.package_of(bench).and_then(|package| package.groups.get(&bench.path));
-        declared.unwrap_or_else(|| names::split_section(&bench.name).0.to_owned())
+    /// Saves resolving every dependency, which is slow, in most projects.
+    fn lock_file_has_only_members_as_paths(&self) -> bool {
+        let Ok(lock) = std::fs::read_to_string(self.root.join("Cargo.lock")) else { return false };
+        let starting = |start| lock.lines().filter(|line| line.starts_with(start)).count();
+        starting("[[package]]") == starting("source = ") + self.packages.len()
     }
+}
+
+fn folder_of(package: &cargo_metadata::Package) -> Result<PathBuf> {
+    Ok(package.manifest_path.parent().context("a manifest has a folder")?.into())
+}
+
+fn read(
+    package: &cargo_metadata::Package,
+    metadata: &Metadata,
+    options: &CargoOptions,
+) -> Result<Package> {
+    let settings = Option::<Settings>::deserialize(&package.metadata["benchgate"])
+        .with_context(|| format!("{}: [package.metadata.benchgate]", package.manifest_path))?
+        .unwrap_or_default();
+    let mut selected = options.workspace
+        || (options.packages.is_empty()
+            && metadata.workspace_default_members.contains(&package.id));
+    for spec in &options.packages {
+        let name = Pattern::new(spec.split('@').next().unwrap_or(spec))?;
+        selected |= name.captures(&package.name).is_some();
+    }
+    let dependencies = |kind: DependencyKind| {
+        let of_kind = package.dependencies.iter().filter(|dependency| dependency.kind == kind);
+        of_kind.map(|dependency| dependency.name.clone()).collect()
+    };
+    let benches = package.targets.iter().filter(|target| target.is_bench());
+    let mut crate_types = package.targets.iter().flat_map(|target| &target.crate_types);
+    Ok(Package {
+        id: package.id.clone(),
+        name: package.name.to_string(),
+        dir: folder_of(package)?,
+        selected,
+        benches: benches.map(|target| target.name.clone()).collect(),
+        dependencies: dependencies(DependencyKind::Normal),
+        dev_dependencies: dependencies(DependencyKind::Development),
+        kernels: Mapping::new(settings.kernels)?,
+        groups: Mapping::new(settings.groups)?,
+        has_shared_library: crate_types
+            .any(|kind| matches!(kind, CrateType::DyLib | CrateType::CDyLib)),
+    })
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::text::suggestion;
+use crate::sys::text::suggestion;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {

@@ -10,38 +10,18 @@ use object::{
 };
 
 use super::decode::{Decoded, Isa};
-use super::effects::CallGraph;
 use super::imports::{self, Pointer};
+use super::paths;
 
 /// One name of a function. Functions that LLVM folded together share an address.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symbol {
     /// Demangled, without the hash.
     pub path: String,
+    /// See [`paths::plain`].
+    pub plain_path: String,
     pub mangled: String,
     pub address: u64,
-}
-
-impl Symbol {
-    /// The path less any trailing `::<…>`, which only some mangling schemes keep.
-    pub fn plain_path(&self) -> &str {
-        plain_path(&self.path)
-    }
-}
-
-pub(super) fn plain_path(path: &str) -> &str {
-    let mut depth = 0;
-    for (at, c) in path.char_indices().rev() {
-        match c {
-            '>' if !path[..at].ends_with('-') => depth += 1,
-            '<' => depth -= 1,
-            _ => {}
-        }
-        if depth == 0 {
-            return path[..at].strip_suffix("::").filter(|_| c == '<').unwrap_or(path);
-        }
-    }
-    path
 }
 
 struct Function {
@@ -63,7 +43,6 @@ pub struct Image {
     functions: BTreeMap<u64, Function>,
     /// What the loader puts in each slot of the GOT, and in other tables of pointers.
     pointers: HashMap<u64, Pointer>,
-    pub(super) calls: CallGraph,
 }
 
 impl Image {
@@ -95,7 +74,7 @@ impl Image {
             "it has no symbols; build with CARGO_PROFILE_BENCH_STRIP=none"
         );
         let pointers = imports::pointers(&file)?;
-        Ok(Self { isa, sections, functions, pointers, calls: CallGraph::default(), bytes })
+        Ok(Self { isa, sections, functions, pointers, bytes })
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = &Symbol> + Clone {
@@ -104,8 +83,13 @@ impl Image {
 
     /// One symbol for each function that has this path or mangled name.
     pub fn find(&self, name: &str) -> Vec<&Symbol> {
-        let named = |s: &&Symbol| s.path == name || s.mangled == name || s.plain_path() == name;
-        self.functions.values().filter_map(|function| function.symbols.iter().find(named)).collect()
+        let those = |named: &dyn Fn(&Symbol) -> bool| -> Vec<_> {
+            let functions = self.functions.values();
+            functions.filter_map(|function| function.symbols.iter().find(|s| named(s))).collect()
+        };
+        let exact = those(&|symbol| symbol.path == name || symbol.mangled == name);
+        let plain = paths::plain(name);
+        if exact.is_empty() { those(&|symbol| symbol.plain_path == plain) } else { exact }
     }
 
     pub(super) fn symbols_at(&self, address: u64) -> &[Symbol] {
@@ -158,7 +142,8 @@ fn functions(file: &object::File, sections: &[Section]) -> BTreeMap<u64, Functio
         let function =
             functions.entry(address).or_insert(Function { end: address, symbols: Vec::new() });
         function.end = function.end.max(address.saturating_add(symbol.size()));
-        function.symbols.push(Symbol { path, mangled: mangled.to_owned(), address });
+        let plain_path = paths::plain(&path);
+        function.symbols.push(Symbol { path, plain_path, mangled: mangled.to_owned(), address });
     }
     let mut next = u64::MAX;
     for (&address, function) in functions.iter_mut().rev() {
@@ -171,15 +156,4 @@ fn functions(file: &object::File, sections: &[Section]) -> BTreeMap<u64, Functio
         next = address;
     }
     functions
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_trailing_generics_are_dropped() {
-        assert_eq!(super::plain_path("a::f::<b::C<u8>, fn() -> u8>"), "a::f");
-        for path in ["a::f", "<a::B as c::D>::f", "a::f::<u8>::{closure#0}", "<a::B>", ""] {
-            assert_eq!(super::plain_path(path), path);
-        }
-    }
 }

@@ -4,147 +4,181 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
-pub use super::decode::Direction;
-use super::decode::{Address, Decoded, Flow, Source};
-use super::effects::{self, Callee};
+use super::callee::Callee;
+use super::calls::{CallGraph, Effects};
+use super::decode::{Address, Flow, Lanes, Source};
+use super::frame;
+use super::function::{Access, Function, Place, Step};
 use super::image::{Image, Symbol};
-use super::registers::{self, Known, Value};
-use crate::results::{Answer, Code, CodeSummary};
+use crate::model::results::{Answer, Code, CodeSummary, Direction};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
-    Stack,
-    /// Read from a fixed address: a literal, a GOT slot or a static.
-    Constant,
-    Data,
-}
+/// The smallest access that moves a whole vector.
+const VECTOR_BYTES: u32 = 16;
 
 pub struct Instruction {
     pub address: u64,
     /// Set where a jump lands.
     pub label: Option<String>,
     pub text: String,
-    /// Each with its width in bytes.
-    pub accesses: Vec<(Direction, Place, u32)>,
-    pub vector: bool,
+    accesses: Vec<Access>,
+    pub is_packed: bool,
     pub callee: Option<Callee>,
+    /// The callee, and everything that it can call.
+    pub leads_to: Vec<Callee>,
     pub allocates: Answer,
     pub panics: Answer,
 }
 
 impl Instruction {
-    pub fn widths(&self, direction: Direction, place: Place) -> impl Iterator<Item = u32> {
-        let matching = self.accesses.iter().filter(move |a| (a.0, a.1) == (direction, place));
-        matching.map(|&(.., bytes)| bytes)
+    /// The width in bytes of each access to data, which excludes the stack and constants.
+    pub fn widths(&self, direction: Direction) -> impl Iterator<Item = u32> {
+        self.widths_at(direction, Place::Data)
+    }
+
+    fn widths_at(&self, direction: Direction, place: Place) -> impl Iterator<Item = u32> {
+        let matching =
+            self.accesses.iter().filter(move |a| (a.direction, a.place) == (direction, place));
+        matching.map(|access| access.bytes)
+    }
+
+    fn new(step: &Step, labels: &BTreeMap<u64, String>, image: &Image) -> Self {
+        let moves_a_vector =
+            step.accesses.iter().any(|a| a.place == Place::Data && a.bytes >= VECTOR_BYTES);
+        Self {
+            address: step.decoded.address,
+            label: labels.get(&step.decoded.address).cloned(),
+            text: named_text(step, labels, image),
+            accesses: step.accesses.clone(),
+            is_packed: match step.decoded.lanes {
+                Lanes::One => false,
+                Lanes::Unspecified => moves_a_vector,
+                Lanes::Several => true,
+            },
+            callee: step.callee.clone(),
+            leads_to: Vec::new(),
+            allocates: Answer::No,
+            panics: Answer::No,
+        }
     }
 }
 
 pub struct Listing {
     pub function: String,
     pub same_code_as: Vec<String>,
-    /// Less the padding.
+    /// Without the padding.
     pub instructions: Vec<Instruction>,
+    /// The instructions that access data in the functions that it calls on its normal path.
+    pub in_helpers: Vec<Instruction>,
+    pub stack_bytes: u64,
 }
 
 impl Listing {
-    pub fn read(image: &Image, symbol: &Symbol) -> Result<Self> {
-        let code = image.decode_function(symbol.address);
-        let code = code.with_context(|| format!("cannot decode `{}`", symbol.path))?;
-        let known = registers::trace(&code, image);
-        let callees: Vec<_> =
-            (0..code.len()).map(|i| effects::callee(&code, i, &known[i], image)).collect();
-
-        let jumps = code.iter().zip(&callees).filter(|(_, callee)| callee.is_none());
-        let targets: BTreeSet<u64> = jumps
-            .filter_map(|(instruction, _)| match instruction.flow {
-                Flow::Branch(to) | Flow::Jump(Source::At(Address::Fixed(to))) => Some(to),
-                _ => None,
-            })
-            .collect();
-        let labels: BTreeMap<_, _> =
-            targets.into_iter().zip((0..).map(|n| format!(".L{n}"))).collect();
+    pub(super) fn read(graph: &CallGraph, symbol: &Symbol) -> Result<Self> {
+        let image = &graph.image;
+        let function = Function::read(image, symbol.address)
+            .with_context(|| format!("cannot decode `{}`", symbol.path))?;
+        let labels = labels(&function);
 
         let mut instructions = Vec::new();
-        for ((decoded, known), callee) in code.iter().zip(&known).zip(callees) {
-            let label = labels.get(&decoded.address).cloned();
-            if decoded.padding && label.is_none() {
-                continue;
+        for step in &function.steps {
+            let mut instruction = Instruction::new(step, &labels, image);
+            let effects =
+                step.callee.as_ref().map_or(Effects::NONE, |callee| graph.effects(callee));
+            (instruction.allocates, instruction.panics) = (effects.allocates, effects.panics);
+            if step.writes_a_global && graph.allocator_is_hidden() {
+                instruction.allocates = Answer::Unknown;
             }
-            let (allocates, panics) =
-                callee.as_ref().map_or((Answer::No, Answer::No), |c| c.effects(image));
-            let accesses = decoded.accesses.iter().map(|access| {
-                let place = match (known.value(Source::At(access.address), image), access.direction)
-                {
-                    (Some(Value::Stack), _) => Place::Stack,
-                    (Some(Value::Pointer(_)), Direction::Load) => Place::Constant,
-                    _ => Place::Data,
-                };
-                (access.direction, place, access.bytes)
-            });
-            instructions.push(Instruction {
-                address: decoded.address,
-                label,
-                text: named_text(decoded, known, callee.as_ref(), &labels, image),
-                accesses: accesses.collect(),
-                vector: decoded.vector,
-                callee,
-                allocates,
-                panics,
-            });
+            instruction
+                .leads_to
+                .extend(step.callee.iter().flat_map(|callee| graph.reachable(callee)));
+            if !step.decoded.padding || instruction.label.is_some() {
+                instructions.push(instruction);
+            }
+        }
+        let mut in_helpers = Vec::new();
+        for (name, helper) in graph.helpers(&function, symbol.address) {
+            for step in
+                helper.normal_path().filter(|s| s.accesses.iter().any(|a| a.place == Place::Data))
+            {
+                let mut instruction = Instruction::new(step, &BTreeMap::new(), image);
+                instruction.text += &format!("  ; {name}");
+                in_helpers.push(instruction);
+            }
         }
         let others =
             image.symbols_at(symbol.address).iter().filter(|other| other.path != symbol.path);
-        let same_code_as = others.map(|other| other.path.clone()).collect();
-        Ok(Self { function: symbol.path.clone(), same_code_as, instructions })
+        Ok(Self {
+            function: symbol.path.clone(),
+            same_code_as: others.map(|other| other.path.clone()).collect(),
+            instructions,
+            in_helpers,
+            stack_bytes: frame::stack_bytes(&Vec::from_iter(
+                function.steps.iter().map(|s| &s.decoded),
+            )),
+        })
     }
 
     pub fn code(&self) -> Code {
-        let lines = self.instructions.iter().flat_map(|instruction| {
-            let label = instruction.label.iter().map(|label| format!("{label}:"));
-            label.chain([format!("    {}", instruction.text)])
-        });
+        let mut lines = Vec::new();
+        for instruction in &self.instructions {
+            lines.extend(instruction.label.iter().map(|label| format!("{label}:")));
+            lines.push(format!("    {}", instruction.text));
+        }
         Code {
             function: self.function.clone(),
             same_code_as: self.same_code_as.clone(),
-            lines: lines.collect(),
+            lines,
             summary: self.summary(),
         }
     }
 
     pub fn summary(&self) -> CodeSummary {
         let all = || self.instructions.iter();
-        let widths = |direction, place| all().flat_map(move |i| i.widths(direction, place));
-        let by_width = |direction| {
-            widths(direction, Place::Data).fold(BTreeMap::new(), |mut tally, bytes| {
-                *tally.entry(bytes).or_default() += 1;
-                tally
-            })
-        };
+        let on_stack = |direction| all().flat_map(|i| i.widths_at(direction, Place::Stack)).count();
         let calls: BTreeSet<_> =
             all().filter_map(|i| Some(i.callee.as_ref()?.name().to_owned())).collect();
         CodeSummary {
             instructions: self.instructions.len(),
-            stores: by_width(Direction::Store),
-            loads: by_width(Direction::Load),
-            stack_stores: widths(Direction::Store, Place::Stack).count(),
-            stack_loads: widths(Direction::Load, Place::Stack).count(),
-            vector_instructions: all().filter(|i| i.vector).count(),
+            stores: Self::by_width(all(), Direction::Store),
+            loads: Self::by_width(all(), Direction::Load),
+            stack_stores: on_stack(Direction::Store),
+            stack_loads: on_stack(Direction::Load),
+            vector_instructions: all().filter(|i| i.is_packed).count(),
             calls: calls.into_iter().collect(),
             allocates: all().map(|i| i.allocates).max().unwrap_or(Answer::No),
             panics: all().map(|i| i.panics).max().unwrap_or(Answer::No),
+            stack_bytes: Some(self.stack_bytes),
         }
+    }
+
+    /// How many accesses to data there are of each width in bytes.
+    pub fn by_width<'a>(
+        instructions: impl Iterator<Item = &'a Instruction>,
+        direction: Direction,
+    ) -> BTreeMap<u32, usize> {
+        let mut tally = BTreeMap::new();
+        for bytes in instructions.flat_map(|instruction| instruction.widths(direction)) {
+            *tally.entry(bytes).or_default() += 1;
+        }
+        tally
     }
 }
 
-fn named_text(
-    decoded: &Decoded,
-    known: &Known,
-    callee: Option<&Callee>,
-    labels: &BTreeMap<u64, String>,
-    image: &Image,
-) -> String {
+/// A label for each address that a jump within the function lands on.
+fn labels(function: &Function) -> BTreeMap<u64, String> {
+    let mut targets = BTreeSet::new();
+    for step in function.steps.iter().filter(|step| step.callee.is_none()) {
+        if let Flow::Branch(to) | Flow::Jump(Source::At(Address::Fixed(to))) = step.decoded.flow {
+            targets.insert(to);
+        }
+    }
+    targets.into_iter().zip((0..).map(|number| format!(".L{number}"))).collect()
+}
+
+fn named_text(step: &Step, labels: &BTreeMap<u64, String>, image: &Image) -> String {
+    let Step { decoded, known, callee, .. } = step;
     let Some((mention, template)) = &decoded.mention else {
-        return match callee.filter(|callee| !callee.names.is_empty()) {
+        return match callee.as_ref().filter(|callee| !callee.is_indirect()) {
             Some(callee) => format!("{}  ; {}", decoded.text, callee.name()),
             None => decoded.text.clone(),
         };
@@ -152,15 +186,14 @@ fn named_text(
     let Some(address) = known.local(Source::At(*mention), image) else {
         return if template.contains("{}") { decoded.text.clone() } else { template.clone() };
     };
-    let function = |value| Some(Callee::of(value, image)).filter(|found| !found.names.is_empty());
+    let is_accessed = decoded.accesses.iter().any(|access| access.address == *mention);
+    let pointee = Callee::of(known.value(Source::Through(*mention), image), image);
     let loaded = decoded.accesses.first().and_then(|a| image.constant_at(address, a.bytes.into()));
     let name = if let Some(label) = labels.get(&address) {
         label.clone()
-    } else if let (Some(callee), None) =
-        (callee, decoded.accesses.iter().find(|a| a.address == *mention))
-    {
+    } else if let (Some(callee), false) = (callee, is_accessed) {
         callee.name().to_owned()
-    } else if let Some(pointee) = function(known.value(Source::Through(*mention), image)) {
+    } else if !pointee.is_indirect() {
         format!("&{}", pointee.name())
     } else if let Some(symbol) = image.symbols_at(address).first() {
         symbol.path.clone()

@@ -4,8 +4,18 @@ use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
 use super::Bench;
-use crate::cli::FilterArgs;
-use crate::text::suggestion;
+use crate::sys::text::suggestion;
+
+/// Which benchmarks the user asked for.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub filters: Vec<String>,
+    pub skip: Vec<String>,
+    /// Whether those are whole names, and not regular expressions.
+    pub exact: bool,
+    pub only_ignored: bool,
+    pub include_ignored: bool,
+}
 
 struct Term {
     text: String,
@@ -27,18 +37,21 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn new(args: &FilterArgs) -> Result<Self> {
+    pub fn new(selection: &Selection) -> Result<Self> {
         let term = |text: &String| {
-            let regex = (!args.exact).then(|| Regex::new(text)).transpose().with_context(|| {
-                format!("the filter `{text}` is not a regular expression (--exact takes a name)")
-            })?;
+            let regex =
+                (!selection.exact).then(|| Regex::new(text)).transpose().with_context(|| {
+                    format!(
+                        "the filter `{text}` is not a regular expression (--exact takes a name)"
+                    )
+                })?;
             Ok(Term { text: text.clone(), regex })
         };
         Ok(Self {
-            include: args.filters.iter().map(term).collect::<Result<_>>()?,
-            skip: args.skip.iter().map(term).collect::<Result<_>>()?,
-            take_ignored: args.ignored || args.include_ignored,
-            take_unignored: !args.ignored,
+            include: selection.filters.iter().map(term).collect::<Result<_>>()?,
+            skip: selection.skip.iter().map(term).collect::<Result<_>>()?,
+            take_ignored: selection.only_ignored || selection.include_ignored,
+            take_unignored: !selection.only_ignored,
         })
     }
 

@@ -1,17 +1,32 @@
-//! What we know of Divan: how to list, select and run benchmarks, and read its table.
+//! All that we know of Divan: how to find, list, select and run benchmarks, and read their times.
 
+pub mod boundaries;
+mod extras;
 mod filter;
-mod fork;
+mod group;
+pub mod hook;
 mod list;
+mod program;
+mod request;
 mod table;
+mod tree;
+mod versions;
 
 use std::sync::Arc;
 
-pub use filter::Filter;
-pub use fork::{Fork, Order, Request, Unreadable};
+pub use extras::Extras;
+pub use filter::{Filter, Selection};
+pub use group::Group;
 pub use list::{ensure_distinct, list};
+pub use program::{Layout, Program, programs};
+pub use request::{Length, Outcome, Request};
+pub use table::Row;
+pub use versions::ensure_selected_packages_use_divan;
 
-use crate::build::Target;
+/// Unless the author says otherwise, Divan takes this many samples.
+pub const DEFAULT_SAMPLE_COUNT: u32 = 100;
+/// Divan doubles the size of a sample until it takes this many times the timer's precision.
+pub const PRECISIONS_IN_A_SAMPLE: f64 = 100.0;
 
 /// One benchmark of a built executable.
 #[derive(Clone)]
@@ -24,25 +39,34 @@ pub struct Bench {
     /// One of several thread counts that the benchmark asks for.
     pub threads: Option<u32>,
     pub ignored: bool,
-    pub target: Arc<Target>,
+    /// The path of the function that it measures, if its package says.
+    pub kernel: Option<String>,
+    /// The benchmarks that it is ranked among.
+    pub group: Group,
+    pub program: Arc<Program>,
 }
 
 impl Bench {
+    /// A benchmark that is never run.
+    #[cfg(test)]
+    pub fn fake(path: &str) -> Self {
+        Self {
+            name: path.to_owned(),
+            path: path.to_owned(),
+            threads: None,
+            ignored: false,
+            kernel: None,
+            group: Group::of(path, path),
+            program: Program::fake("fake"),
+        }
+    }
+
     pub fn with_threads(&self, threads: u32) -> Self {
         Self { name: format!("{}::t={threads}", self.name), threads: Some(threads), ..self.clone() }
     }
 
-    /// Whether the two can run in one process and still be told apart in its table.
-    pub fn can_share_fork(&self, other: &Self) -> bool {
-        let plain = |path: &str| {
-            !path.contains(|c: char| c.is_whitespace() || c.is_control())
-                && !path.split("::").any(str::is_empty)
-        };
-        Arc::ptr_eq(&self.target, &other.target)
-            && self.threads == other.threads
-            && self.path != other.path
-            && plain(&self.path)
-            && plain(&other.path)
+    pub fn package(&self) -> &str {
+        &self.program.target.package
     }
 }
 
@@ -50,4 +74,9 @@ impl Bench {
 pub fn split_threads(name: &str) -> Option<(&str, u32)> {
     let (head, threads) = name.rsplit_once("::t=")?;
     Some((head, threads.parse().ok()?))
+}
+
+/// How the name of every benchmark in this target starts.
+pub fn name_prefix(target: &str) -> String {
+    format!("{}::", target.replace('-', "_"))
 }

@@ -1,137 +1,114 @@
-//! Reads Divan's table, which is its only output.
+//! Reads Divan's table, which is its only output, for a process that ran one benchmark.
 //!
 //! Divan prints a benchmark's label, runs it, and then prints its figures, so whatever the
-//! benchmark prints lands between the two. Figures are therefore read from the end of a line, and
-//! belong to the latest label.
+//! benchmark prints lands between the two. Figures are therefore read from the end of a line.
 
-use crate::units::parse_ns;
+use super::extras::{self, Extras};
+use super::tree;
+use crate::model::units::parse_ns;
 
+/// Times are those of one iteration, cut to four digits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// The first word of each label from the root down, joined by `::`.
-    pub path: String,
+    /// The row's `t=N`, where the benchmark ran at several thread counts.
+    pub threads: Option<u32>,
+    pub slowest_ns: f64,
     pub median_ns: f64,
-    pub samples: u64,
-    pub iterations: u64,
+    pub mean_ns: f64,
+    /// Each thread's count.
+    pub samples: u32,
+    /// Iterations in a sample.
+    pub size: u32,
+    pub extras: Extras,
 }
 
-#[derive(Debug, Default)]
-pub struct Table {
-    pub rows: Vec<Row>,
-    /// The path of the latest label: after a crash, the benchmark that was running.
-    pub latest: String,
-}
-
-/// Deeper labels are taken for a benchmark's own output.
-const MAX_DEPTH: usize = 64;
-
-pub fn parse(output: &str) -> Table {
+pub fn parse(output: &str) -> Vec<Row> {
     let mut rows = Vec::new();
-    let mut labels: Vec<&str> = Vec::new();
-    for line in output.lines() {
-        if let Some((depth, label)) = label(line).filter(|(depth, _)| *depth <= labels.len()) {
-            labels.truncate(depth);
-            labels.push(label.split(' ').next().unwrap_or_default());
+    let mut threads = None;
+    let mut lines = output.lines();
+    while let Some(line) = lines.next() {
+        if let Some(count) = tree::branch(line).and_then(|(_, label)| label.strip_prefix("t=")) {
+            threads = count.split(' ').next().and_then(|count| count.parse().ok());
         }
-        if let Some((median_ns, samples, iterations)) = figures(line) {
-            rows.push(Row { path: labels.join("::"), median_ns, samples, iterations });
+        if let Some(row) = figures(line, threads) {
+            rows.push(Row { extras: extras::parse(lines.clone(), row.mean_ns), ..row });
         }
     }
-    Table { rows, latest: labels.join("::") }
-}
-
-fn label(line: &str) -> Option<(usize, &str)> {
-    if line.ends_with("│ iters") && line.contains(" fastest ") {
-        return Some((0, line));
+    // A lone `t=1` is an argument's name.
+    if let [only] = &mut rows[..] {
+        only.threads = None;
     }
-    let mut rest = line;
-    for depth in 1..MAX_DEPTH {
-        if let Some(label) = rest.strip_prefix("├─ ").or_else(|| rest.strip_prefix("╰─ ")) {
-            return Some((depth, label));
-        }
-        rest = rest.strip_prefix("│  ").or_else(|| rest.strip_prefix("   "))?;
-    }
-    None
+    rows
 }
 
 /// Lines for counters and allocations leave the last two columns empty, so they give `None`.
-fn figures(line: &str) -> Option<(f64, u64, u64)> {
+fn figures(line: &str, threads: Option<u32>) -> Option<Row> {
     let mut columns = line.rsplit('│').map(str::trim);
-    let iterations = columns.next()?.parse().ok()?;
-    let samples = columns.next()?.parse().ok()?;
+    let iterations: u64 = columns.next()?.parse().ok()?;
+    let samples: u32 = columns.next()?.parse().ok()?;
     let mut time = || parse_ns(columns.next()?).ok();
-    let (_mean, median, _slowest) = (time()?, time()?, time()?);
-    Some((median, samples, iterations))
+    let (mean_ns, median_ns, slowest_ns) = (time()?, time()?, time()?);
+    let size = (iterations / u64::from(samples.max(1))).try_into().ok()?;
+    Some(Row { threads, slowest_ns, median_ns, mean_ns, samples, size, extras: Extras::default() })
 }
 
 #[cfg(test)]
 mod tests {
-    use fastrand::Rng;
+    use proptest::prelude::*;
+    use proptest::sample::select;
 
     use super::*;
 
-    const CHATTER: [&str; 7] = ["", "", "7", "hi\n", "a │ b │ 3\n", "1 ns │ 2 │ 3\n\n", "é\r\nx"];
-    const UNITS: [(&str, f64); 4] = [("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)];
+    const CHATTER: &[&str] =
+        &["", "7", "hi\n", "a │ b │ 3\n", "1 ns │ 2 │ 3\n\n", "é\r\nx", "\n├─ b\n"];
+    const UNITS: &[(&str, f64)] = &[("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)];
 
-    /// Paints random children of `path` as Divan does, and notes the rows to expect.
-    fn paint(rng: &mut Rng, path: &str, indent: &str, out: &mut String, rows: &mut Vec<Row>) {
-        let children = rng.usize(1..4);
-        for child in 0..children {
-            let last = child + 1 == children;
-            let name = format!("{}{child}", rng.choice(["a", "t=", "ü::x", "(.*)", "│"]).unwrap());
-            let path = format!("{path}::{name}");
-            let (branch, stem) = if last { ("╰─ ", "   ") } else { ("├─ ", "│  ") };
-            *out += &format!("{indent}{branch}{name}{}", " ".repeat(rng.usize(2..9)));
-            match rng.u8(..6) {
-                0 | 1 if indent.len() < 12 => {
-                    *out += "    │     │     │     │     │\n";
-                    paint(rng, &path, &format!("{indent}{stem}"), out, rows);
+    /// A benchmark with a row for each thread count, as Divan paints it, and the rows to expect.
+    fn painted() -> impl Strategy<Value = (String, Vec<Row>)> {
+        let row = (select(CHATTER), select(UNITS), 0..4000u32, 1..100u32, 1..u32::MAX, 0..4usize);
+        proptest::collection::vec(row, 2..5).prop_map(|drawn| {
+            let mut out = "a banner\nroot  fastest │ slowest │ median │ mean │ samples │ iters\n\
+                           ╰─ name   │ │ │ │ │\n"
+                .to_owned();
+            let mut rows = Vec::new();
+            for ((chatter, (unit, scale), quarters, samples, size, extras), t) in
+                drawn.into_iter().zip(1..)
+            {
+                let (median, iterations) =
+                    (f64::from(quarters) / 4.0, u64::from(samples) * u64::from(size));
+                out += &format!("   ├─ t={t}  {chatter}1 ns │ 9 s │ {median} {unit}  │ 2.5 µs │ ");
+                out += &format!("{samples}  │ {iterations}\n");
+                for extra in &["3 GB/s", "3 Hz", "3 item/s"][..extras] {
+                    out += &format!("   │    {extra} │ 4 │ 4 │ 4 │    │\n");
                 }
-                2 => *out += "(ignored) │     │     │     │     │\n",
-                _ => {
-                    let (unit, scale) = rng.choice(UNITS).unwrap();
-                    let median = f64::from(rng.u32(..4000)) / 4.0;
-                    let (samples, iterations) = (rng.u64(1..100), rng.u64(1..1 << 40));
-                    *out += rng.choice(CHATTER).unwrap();
-                    *out += &format!("1 ns │ 9 s │ {median} {unit}  │ 2.5 µs │ {samples}  │ ");
-                    *out += &format!("{iterations}\n");
-                    for extra in &["3 GB/s", "alloc:", "  4"][..rng.usize(..4)] {
-                        *out += &format!("{indent}{stem}  {extra} │ 4 │ 4 │ 4 │    │\n");
-                    }
-                    rows.push(Row { path, median_ns: median * scale, samples, iterations });
-                }
+                let median_ns = median * scale;
+                rows.push(Row {
+                    threads: Some(t),
+                    slowest_ns: 9e9,
+                    median_ns,
+                    mean_ns: 2500.0,
+                    samples,
+                    size,
+                    extras: Extras::default(),
+                });
             }
+            (out, rows)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::model::seeded(300))]
+
+        #[test]
+        fn any_table_reads_back_through_chatter((out, rows) in painted()) {
+            assert_eq!(parse(&out), rows);
         }
-    }
 
-    fn painted(rng: &mut Rng) -> (String, Vec<Row>) {
-        let mut out =
-            "a banner\nroot  fastest │ slowest │ median │ mean │ samples │ iters\n".into();
-        let mut rows = Vec::new();
-        paint(rng, "root", "", &mut out, &mut rows);
-        (out, rows)
-    }
-
-    #[test]
-    fn any_tree_reads_back_through_chatter() {
-        let mut rng = Rng::with_seed(1);
-        for _ in 0..500 {
-            let (out, rows) = painted(&mut rng);
-            assert_eq!(parse(&out).rows, rows, "{out}");
-        }
-    }
-
-    #[test]
-    fn a_table_cut_anywhere_never_gives_another_time() {
-        let mut rng = Rng::with_seed(2);
-        for _ in 0..500 {
-            let (out, rows) = painted(&mut rng);
-            let cut: String = out.chars().take(rng.usize(..out.chars().count())).collect();
-            let read = parse(&cut).rows;
+        #[test]
+        fn a_table_cut_anywhere_never_gives_another_time((out, rows) in painted(), at in 0..600usize) {
+            let read = parse(&out.chars().take(at).collect::<String>());
             assert!(read.len() <= rows.len());
-            for (read, row) in read.iter().zip(&rows) {
-                assert_eq!((&read.path, read.median_ns), (&row.path, row.median_ns), "{cut}");
-            }
+            assert!(read.iter().zip(&rows).all(|(read, row)| read.median_ns == row.median_ns));
         }
     }
 
@@ -139,7 +116,7 @@ mod tests {
     fn a_figure_that_is_not_a_time_gives_no_row() {
         for median in ["NaN ns", "-1 ns", "3", "3 GB/s", ""] {
             let line = format!("╰─ a  1 ns │ 1 ns │ {median} │ 1 ns │ 1 │ 1");
-            assert_eq!(parse(&line).rows, [], "{median}");
+            assert_eq!(parse(&line), [], "{median}");
         }
     }
 }

@@ -1,34 +1,35 @@
 //! Counts against their limits.
 
-use crate::results::{Counts, Metric, Verdict};
-use crate::rules::Bounds;
-use crate::units;
+use crate::model::results::{Check, Counts, Found, Limit, Note, Verdict};
 
-fn noun(metric: &Metric, paired: bool) -> String {
-    format!("{}{}", if paired { "extra " } else { "" }, metric.key)
+/// Means of exact counts are compared to this precision, so that rounding decides nothing.
+const PRECISION: f64 = 1e9;
+
+pub struct Judged {
+    pub verdict: Verdict,
+    pub checks: Vec<Check>,
+    pub note: Option<Note>,
 }
 
-pub fn describe(limits: &[(Metric, Bounds)], paired: bool) -> String {
-    let each = limits
-        .iter()
-        .map(|(m, bounds)| format!("{} {}", bounds.describe(units::count), noun(m, paired)));
-    each.collect::<Vec<_>>().join(", ")
-}
-
-/// The verdict, and what was counted in words.
-pub fn judge(
-    limits: &[(Metric, Bounds)],
-    counts: &Counts,
-    versus: Option<&Counts>,
-) -> (Verdict, String) {
-    let mut holds = true;
-    let mut measured = Vec::new();
-    for (metric, bounds) in limits {
-        let baseline = versus.map_or(Some(0.0), metric.of);
-        let value = (metric.of)(counts).zip(baseline).map(|(own, baseline)| own - baseline);
-        holds &= value.is_some_and(|value| bounds.hold(value));
-        let shown = value.map_or("unknown".to_owned(), units::count);
-        measured.push(format!("{shown} {}", noun(metric, versus.is_some())));
+pub fn judge(limits: &[Limit], counts: &Counts, versus: Option<&Counts>) -> Judged {
+    let mut judged = Judged { verdict: Verdict::Pass, checks: Vec::new(), note: None };
+    for limit in limits {
+        let (value, bounds) = match limit {
+            Limit::Amount(quantity, bounds) => (counts.get(*quantity), bounds),
+            Limit::Extra(quantity, bounds) => {
+                let both =
+                    counts.get(*quantity).zip(versus.and_then(|versus| versus.get(*quantity)));
+                (both.map(|(own, others)| own - others), bounds)
+            }
+            _ => unreachable!("a count rule has no other limits"),
+        };
+        let value = value.map(|value| (value * PRECISION).round() / PRECISION);
+        let verdict = value.map_or(Verdict::Error, |value| super::pass_if(bounds.hold(value)));
+        judged.verdict = judged.verdict.min(verdict);
+        if value.is_none() {
+            judged.note = Some(Note::AllocationsUnknown);
+        }
+        judged.checks.push(Check { limit: limit.clone(), found: value.map(Found::Number) });
     }
-    (super::pass_if(holds), measured.join(", "))
+    judged
 }

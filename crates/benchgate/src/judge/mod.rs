@@ -1,49 +1,44 @@
 //! Verdicts, as pure functions of what was measured.
 
 pub mod code;
+pub mod cost;
 pub mod count;
+pub mod rank;
+pub mod rise;
+pub mod stats;
 pub mod time;
 
-use crate::results::{RuleKind, RuleResult, Verdict};
-use crate::rules::{Bounds, Demand, Rule};
-use crate::units;
+use crate::model::results::{Check, Note, RuleResult, Verdict};
+use crate::rules::Rule;
 
-/// A rule's result for `name`, before any figures are added.
-pub fn result(
-    rule: &Rule,
-    name: &str,
-    versus: Option<&str>,
-    verdict: Verdict,
-    measured: String,
-) -> RuleResult {
-    let paired = rule.versus.is_some();
-    let (kind, limit) = match &rule.demand {
-        Demand::Time(bounds) => (RuleKind::Time, time_limit(bounds, paired)),
-        Demand::Count(limits) => (RuleKind::Count, count::describe(limits, paired)),
-        Demand::Code { assertions, .. } => (RuleKind::Code, code::describe(assertions)),
-    };
+/// The result of a rule that was not measured, for the reason that `note` gives.
+pub fn unmeasured(rule: &Rule, name: &str, versus: Option<&str>, note: Note) -> RuleResult {
+    let verdict = note.verdict();
+    RuleResult { note: Some(note), ..result(rule, name, versus, verdict) }
+}
+
+/// A rule's result for `name`, before any figures are added. `render` puts it into words.
+pub fn result(rule: &Rule, name: &str, versus: Option<&str>, verdict: Verdict) -> RuleResult {
     RuleResult {
-        kind,
+        kind: rule.kind,
         name: name.to_owned(),
         versus: versus.map(str::to_owned),
         pattern: rule.subject.as_str().to_owned(),
         verdict,
-        measured,
-        limit,
+        measured: String::new(),
+        limit: String::new(),
         estimate: None,
         forks: Vec::new(),
         offending: Vec::new(),
         why: rule.why.clone(),
         file: rule.file.clone(),
         line: rule.line,
-    }
-}
-
-fn time_limit(bounds: &Bounds, paired: bool) -> String {
-    if paired {
-        bounds.describe(|ratio| format!("{ratio}×"))
-    } else {
-        bounds.describe(units::time)
+        checks: rule
+            .limits
+            .iter()
+            .map(|limit| Check { limit: limit.clone(), found: None })
+            .collect(),
+        note: None,
     }
 }
 

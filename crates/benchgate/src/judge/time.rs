@@ -1,58 +1,156 @@
 //! Paired times against a limit.
 
-use anyhow::{Result, ensure};
+use super::stats;
+use crate::measure::Reading;
+use crate::model::results::{Bounds, Estimate, Note, Verdict};
 
-use crate::measure::Series;
-use crate::results::{Estimate, Verdict};
-use crate::rules::Bounds;
-use crate::stats;
+/// The chance that a command passes when it should not. It is also the chance that it fails when
+/// it should not.
+const RISK: f64 = 0.01;
+/// Divan's own loop takes about a cycle, so less than this cannot be told from nothing.
+pub const TOO_FAST_NS: f64 = 0.3;
+/// A few rounds lie within one mood of the machine, so an early verdict must clear its limit by a
+/// margin: this share of the distance from 1 to the limit, within these bounds. It then shrinks.
+const MARGIN_SHARE: f64 = 0.3;
+const MARGINS: (f64, f64) = (0.001, 0.015);
+const FEWEST_ROUNDS: f64 = 8.0;
+/// Threads that have hardly ever run together by then will not start to.
+const ROUNDS_TO_GIVE_UP: usize = 32;
 
-/// The chance that any verdict of one command is wrong.
-const FAMILY_RISK: f64 = 0.01;
-/// Divan subtracts its own loop, about a cycle, so less than this cannot be told from nothing.
-const ZERO_NS: f64 = 0.2;
+/// One round of a benchmark, and of the one that it is compared with.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub subject: Reading,
+    pub versus: Option<Reading>,
+}
+
+impl Observation {
+    /// The ratio or, with nothing to compare with, the time.
+    pub fn value(&self) -> f64 {
+        self.value_of(|reading| reading.mean_ns)
+    }
+
+    fn value_of(&self, time: fn(&Reading) -> f64) -> f64 {
+        match &self.versus {
+            Some(versus) => time(&self.subject).max(TOO_FAST_NS) / time(versus).max(TOO_FAST_NS),
+            None => time(&self.subject),
+        }
+    }
+
+    fn threads_apart(&self) -> bool {
+        self.subject.threads_apart || self.versus.is_some_and(|versus| versus.threads_apart)
+    }
+}
 
 pub struct Judged {
     pub verdict: Verdict,
     pub estimate: Option<Estimate>,
-    /// Each round's ratio or, without a baseline, its time.
-    pub forks: Vec<f64>,
+    /// The value of each round that counted.
+    pub rounds: Vec<f64>,
+    pub note: Option<Note>,
+    /// Whether more rounds would be of no use.
+    pub is_settled: bool,
 }
 
-/// Each of `verdicts` gets an equal share of the risk.
-pub fn risk(verdicts: usize) -> f64 {
-    FAMILY_RISK / verdicts.max(1) as f64
+pub fn is_too_fast<'a>(readings: impl Iterator<Item = &'a Reading>) -> bool {
+    let times: Vec<_> = readings.map(|reading| reading.mean_ns).collect();
+    stats::median(&times).is_some_and(|median| median < TOO_FAST_NS)
 }
 
-pub fn reads_zero(forks_ns: &[f64]) -> bool {
-    stats::median(forks_ns).is_some_and(|median| median < ZERO_NS)
-}
+/// `rows` is how many verdicts the command gives. It fails if any row does, so the rows share the
+/// risk of a wrong failure. It passes only if all do, so each may take the whole risk of a wrong pass.
+fn against(observations: &[Observation], bounds: Bounds, rows: usize) -> Judged {
+    let together = observations.iter().filter(|round| !round.threads_apart()).count();
+    let are_apart = 2 * together < observations.len();
+    let counted = observations.iter().filter(|round| are_apart || !round.threads_apart());
+    let rounds: Vec<_> = counted.map(Observation::value).collect();
 
-pub fn ratios(subject: &[f64], baseline: &[f64]) -> Vec<f64> {
-    // One fork may read 0 where the median does not. A picosecond is Divan's resolution.
-    subject.iter().zip(baseline).map(|(subject, baseline)| subject / baseline.max(0.001)).collect()
-}
-
-/// `baseline` is the name to blame if the denominator is 0 ns.
-pub fn judge(series: &Series, bounds: Bounds, risk: f64, baseline: &str) -> Result<Judged> {
-    let forks = match series.baseline.is_empty() {
-        true => series.subject.clone(),
-        false => ratios(&series.subject, &series.baseline),
+    let ends = bounds.min.iter().chain(&bounds.max).count();
+    let passing = stats::estimate(&rounds, RISK);
+    let failing = stats::estimate(&rounds, RISK / (rows * ends).max(1) as f64);
+    let margin = |limit: f64| {
+        let first = (MARGIN_SHARE * limit.ln().abs()).clamp(MARGINS.0, MARGINS.1);
+        1.0 + first * (FEWEST_ROUNDS / rounds.len() as f64).sqrt()
     };
-    let estimate = stats::estimate(&forks, risk);
-    let interval = estimate.and_then(|estimate| estimate.interval());
-    ensure!(
-        interval.is_none() || !reads_zero(&series.baseline),
-        "`{baseline}` reads 0 ns (under {ZERO_NS} ns, less than Divan's own loop), so no ratio to it \
-         means anything; its work was probably optimised away. Use black_box, or --skip it"
-    );
-    let verdict = match interval {
-        Some((low, high)) if bounds.hold(low) && bounds.hold(high) => Verdict::Pass,
-        Some((low, _)) if bounds.max.is_some_and(|max| low > max) => Verdict::Fail,
-        Some((_, high)) if bounds.min.is_some_and(|min| high < min) => Verdict::Fail,
-        _ => Verdict::Undecided,
+    let is_inside = |(low, high): (f64, f64)| {
+        bounds.min.is_none_or(|min| low >= min * margin(min))
+            && bounds.max.is_none_or(|max| high <= max / margin(max))
     };
-    Ok(Judged { verdict, estimate, forks })
+    let is_outside = |(low, high): (f64, f64)| {
+        bounds.min.is_some_and(|min| high < min / margin(min))
+            || bounds.max.is_some_and(|max| low > max * margin(max))
+    };
+    let interval = |estimate: Option<Estimate>| estimate?.interval();
+    let (verdict, estimate) = if interval(failing).is_some_and(is_outside) {
+        (Verdict::Fail, failing)
+    } else if interval(passing).is_some_and(is_inside) && !are_apart {
+        (Verdict::Pass, passing)
+    } else {
+        (Verdict::Undecided, failing)
+    };
+    Judged {
+        verdict,
+        estimate,
+        note: are_apart.then_some(Note::ThreadsApart),
+        is_settled: verdict != Verdict::Undecided
+            || (are_apart && rounds.len() >= ROUNDS_TO_GIVE_UP),
+        rounds,
+    }
+}
+
+/// Whether the subject, and whether what it is compared with, is too fast to time.
+fn too_fast(observations: &[Observation]) -> (bool, bool) {
+    if (observations.len() as f64) < FEWEST_ROUNDS {
+        return (false, false);
+    }
+    (
+        is_too_fast(observations.iter().map(|round| &round.subject)),
+        is_too_fast(observations.iter().filter_map(|round| round.versus.as_ref())),
+    )
+}
+
+/// A time rule.
+pub fn rule(observations: &[Observation], bounds: Bounds, rows: usize) -> Judged {
+    let judged = against(observations, bounds, rows);
+    match too_fast(observations) {
+        (_, true) => judged.overruled_by(Note::VersusTooFast),
+        (true, false) => Judged { note: Some(Note::TooFast), ..judged },
+        (false, false) => judged,
+    }
+}
+
+/// A new build against the base, where `threshold` is the slowdown to allow.
+pub fn comparison(observations: &[Observation], threshold: f64, rows: usize) -> Judged {
+    let limit = 1.0 + threshold;
+    let judged = against(observations, Bounds { min: None, max: Some(limit) }, rows);
+    match (too_fast(observations), judged.verdict) {
+        ((true, true), _) => judged.overruled_by(Note::TooFast),
+        ((true, false), Verdict::Pass) => Judged { note: Some(Note::OptimisedAway), ..judged },
+        (_, Verdict::Pass) => {
+            let medians: Vec<_> =
+                observations.iter().map(|round| round.value_of(|r| r.median_ns)).collect();
+            let slower = stats::estimate(&medians, RISK)
+                .filter(|ratio| ratio.low.is_some_and(|low| low > limit));
+            Judged {
+                note: slower.map(|ratio| Note::MedianSlower { ratio: ratio.median }),
+                ..judged
+            }
+        }
+        _ => judged,
+    }
+}
+
+impl Judged {
+    /// `note` says why these rounds give no ratio.
+    pub fn overruled_by(self, note: Note) -> Self {
+        Self {
+            verdict: note.verdict(),
+            estimate: None,
+            rounds: Vec::new(),
+            note: Some(note),
+            is_settled: true,
+        }
+    }
 }
 
 #[cfg(test)]
@@ -61,9 +159,7 @@ mod tests {
 
     use super::*;
 
-    const AT_MOST: Bounds = Bounds { min: None, max: Some(1.05) };
-
-    /// The factor by which the machine slows the `n`th fork.
+    /// The factor by which the machine slows the `n`th process.
     type Noise = fn(&mut Rng, usize) -> f64;
 
     const NOISES: [(&str, Noise); 3] = [
@@ -72,16 +168,22 @@ mod tests {
         ("two modes", |rng, _| if rng.f64() < 0.3 { 1.6 } else { 1.0 } + 0.03 * rng.f64()),
     ];
 
-    /// Looks after every round, as a check does, until there is a verdict.
-    fn gate(rng: &mut Rng, noise: Noise, ratio: f64, rules: usize, rounds: usize) -> Verdict {
-        let mut series = Series::default();
+    fn reading(ns: f64) -> Reading {
+        Reading { mean_ns: ns, median_ns: ns, threads_apart: false }
+    }
+
+    /// Looks after every round, as a command does, until there is a verdict.
+    fn gate(rng: &mut Rng, noise: Noise, ratio: f64, rows: usize, rounds: usize) -> Verdict {
+        let mut observations = Vec::new();
         let start = rng.usize(..1000);
         for round in 0..rounds {
             let mut pair = [0, 1].map(|side| 100.0 * noise(rng, start + 2 * round + side));
             rng.shuffle(&mut pair);
-            series.subject.push(pair[0] * ratio);
-            series.baseline.push(pair[1]);
-            match judge(&series, AT_MOST, risk(rules), "").unwrap().verdict {
+            observations.push(Observation {
+                subject: reading(pair[0] * ratio),
+                versus: Some(reading(pair[1])),
+            });
+            match comparison(&observations, 0.05, rows).verdict {
                 Verdict::Undecided => {}
                 verdict => return verdict,
             }
@@ -89,20 +191,21 @@ mod tests {
         Verdict::Undecided
     }
 
-    /// On the limit itself, the hardest place, any verdict at all is a miss.
+    /// On the limit itself, the hardest place, a pass is wrong and so is a failure.
     #[test]
-    fn the_stated_risk_holds_with_repeated_looks_and_many_rules() {
+    fn the_stated_risk_holds_with_repeated_looks_and_many_rows() {
         let mut rng = Rng::with_seed(1);
         for (name, noise) in NOISES {
-            for (rules, checks) in [(1, 1000), (10, 300)] {
-                let mut misses = || {
-                    (0..rules).any(|_| gate(&mut rng, noise, 1.05, rules, 40) != Verdict::Undecided)
-                };
-                let missed = (0..checks).filter(|_| misses()).count();
-                assert!(
-                    missed as f64 <= FAMILY_RISK * f64::from(checks),
-                    "{name}, {rules} rules: {missed}"
-                );
+            for (rows, commands) in [(1, 1000), (10, 200)] {
+                let mut command = || (0..rows).map(|_| gate(&mut rng, noise, 1.05, rows, 30)).min();
+                let verdicts: Vec<_> = (0..commands).filter_map(|_| command()).collect();
+                for wrong in [Verdict::Pass, Verdict::Fail] {
+                    let times = verdicts.iter().filter(|&&verdict| verdict == wrong).count();
+                    assert!(
+                        times as f64 <= RISK * f64::from(commands),
+                        "{name}, {rows} rows: {times} × {wrong:?}"
+                    );
+                }
             }
         }
     }
@@ -120,17 +223,17 @@ mod tests {
 
     #[test]
     fn a_lower_limit_and_an_absolute_one_are_judged_too() {
-        let times = Series { subject: vec![40.0; 12], baseline: Vec::new() };
-        let verdict = |min, max| judge(&times, Bounds { min, max }, 0.01, "").unwrap().verdict;
+        let times = [Observation { subject: reading(40.0), versus: None }; 12];
+        let verdict = |min, max| rule(&times, Bounds { min, max }, 1).verdict;
         assert_eq!(verdict(Some(41.0), None), Verdict::Fail);
         assert_eq!(verdict(None, Some(39.0)), Verdict::Fail);
-        assert_eq!(verdict(Some(40.0), Some(40.0)), Verdict::Pass);
+        assert_eq!(verdict(Some(39.0), Some(41.0)), Verdict::Pass);
     }
 
     #[test]
-    fn a_zero_denominator_is_an_error() {
-        let series = Series { subject: vec![0.0; 12], baseline: vec![0.001; 12] };
-        let error = judge(&series, AT_MOST, 0.01, "empty").err().unwrap();
-        assert!(error.to_string().contains("`empty` reads 0 ns"));
+    fn a_ratio_just_inside_its_limit_takes_more_rounds() {
+        let close = Observation { subject: reading(104.5), versus: Some(reading(100.0)) };
+        let verdict = |rounds| comparison(&vec![close; rounds], 0.05, 1).verdict;
+        assert_eq!([verdict(8), verdict(100)], [Verdict::Undecided, Verdict::Pass]);
     }
 }

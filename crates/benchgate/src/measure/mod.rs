@@ -1,69 +1,72 @@
-//! Timing: a pilot sizes each benchmark's samples, then rounds of short forks measure it.
+//! Timing and counting, behind an interface that tests can fake. `docs/method.md` gives the reasons.
 
-mod block;
-mod pilot;
-mod rounds;
+pub mod counts;
+mod layouts;
+mod machine;
+mod plan;
+mod planner;
+mod reading;
+mod round;
+mod sampler;
+mod schedule;
+mod sizes;
+mod survey;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub use pilot::{Plan, discover, plan};
-pub use rounds::{Pairing, Series, measure};
+pub use machine::Machine;
+pub use plan::Plan;
 
-use crate::build::Build;
-use crate::cli::MeasureArgs;
-use crate::process::cpu;
-use crate::results::Environment;
+use crate::divan::Bench;
+use crate::divan::hook::Stacks;
+use crate::model::results::Note;
+use counts::Counted;
 
-/// The terms of one command's timing, which starts when this is made.
-pub struct Session {
-    /// Where single-threaded forks are pinned, if they can be.
-    pub cpu: Option<usize>,
+/// How long measuring may take.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// For all of the timing; `None` leaves it to the workflow.
+    pub budget: Option<Duration>,
+    /// For one process.
     pub timeout: Duration,
-    budget: Option<Duration>,
-    start: Instant,
 }
 
-impl Session {
-    pub fn start(args: &MeasureArgs) -> Self {
-        Self {
-            cpu: cpu::pinnable(),
-            timeout: args.timeout,
-            budget: args.budget,
-            start: Instant::now(),
-        }
-    }
-
-    /// The build's environment, with how it was timed.
-    pub fn environment(&self, build: &Build) -> Environment {
-        Environment { pinned_cpu: self.cpu, ..build.environment.clone() }
-    }
-
-    /// Whether the user's `--budget` is used up.
-    fn over_budget(&self) -> bool {
-        self.budget.is_some_and(|budget| self.start.elapsed() >= budget)
-    }
+impl Limits {
+    pub const DEFAULT: Self = Self { budget: None, timeout: Duration::from_secs(60) };
 }
 
-/// The most benchmarks in one process. Sharing saves Divan's start-up, which costs several times
-/// what the samples do; more would put the two sides of a pair too far apart in time.
-const FORK_SIZE: usize = 12;
+/// What one benchmark took in one round.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
+    /// An iteration, on average.
+    pub mean_ns: f64,
+    /// An iteration of the median sample.
+    pub median_ns: f64,
+    /// Whether it has threads, and they did not run at the same time.
+    pub threads_apart: bool,
+}
 
-/// Sorts `items` into forks, each into the first one whose members it all `fits`.
-pub fn share_forks<T>(
-    items: impl IntoIterator<Item = T>,
-    fits: impl Fn(&T, &T) -> bool,
-) -> Vec<Vec<T>> {
-    /// Looking no further back keeps this linear.
-    const OPEN_FORKS: usize = 8;
-    let mut forks: Vec<Vec<T>> = Vec::new();
-    for item in items {
-        let open = forks.len().saturating_sub(OPEN_FORKS);
-        let has_room =
-            |fork: &&mut Vec<T>| fork.len() < FORK_SIZE && fork.iter().all(|m| fits(m, &item));
-        match forks[open..].iter_mut().find(has_room) {
-            Some(fork) => fork.push(item),
-            None => forks.push(vec![item]),
-        }
-    }
-    forks
+/// Whatever runs the benchmarks. Where one cannot be measured, a [`Note`] says why.
+pub trait Meter {
+    /// Finds out how to run a benchmark, once for each of its thread counts.
+    fn plan(&mut self, bench: &Bench) -> Vec<(Bench, Result<Plan, Note>)>;
+
+    /// Makes the plans of one benchmark's builds alike, where their times are.
+    fn match_up(&mut self, builds: Vec<Plan>) -> Vec<Result<Plan, Note>>;
+
+    /// Times the benchmarks of one *heat* side by side, each in a process of its own, and in the
+    /// code layout of this round. It may change their plans.
+    fn time(&mut self, heat: &mut [Plan], round: u32) -> Vec<Result<Reading, Note>>;
+
+    /// Counts the iterations that would be timed.
+    fn count(&mut self, plans: &[Plan]) -> Vec<Result<Counted, Note>>;
+
+    /// Samples its call stacks while it is timed, in a run that gives no reading.
+    fn sample(&mut self, plan: &Plan) -> anyhow::Result<Stacks>;
+
+    /// The time spent so far.
+    fn elapsed(&self) -> Duration;
+
+    /// The CPU that single-threaded benchmarks are pinned to.
+    fn pinned_cpu(&self) -> Option<usize>;
 }

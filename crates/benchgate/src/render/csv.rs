@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
-use super::report::{Report, Run};
-use super::{tables, verdict_word};
-use crate::results::{Benchmark, Estimate, Metric, Verdict};
-use crate::text::visible;
+use super::view::report::{Report, Run};
+use super::words::figures::Figure;
+use super::words::verdicts;
+use crate::model::results::{Benchmark, Comparison, Estimate, Verdict};
+use crate::sys::text::visible;
 
 const HEADERS: [&str; 13] = [
     "name",
@@ -27,7 +28,8 @@ const HEADERS: [&str; 13] = [
 
 pub fn render(report: &Report) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADERS.into_iter().chain(Metric::ALL.map(|metric| metric.key)))?;
+    writer
+        .write_record(HEADERS.into_iter().chain(Figure::all().map(Figure::key)).chain(["note"]))?;
     for row in report.runs.iter().flat_map(rows) {
         writer.write_record(row)?;
     }
@@ -40,46 +42,43 @@ fn rows(run: &Run) -> Vec<Vec<String>> {
         results.comparisons.iter().map(|row| ((&*row.name, &*row.build), row)).collect();
     let mut ruled = BTreeMap::<&str, Verdict>::new();
     for rule in &results.rules {
-        // A benchmark passes only if all its rules in scope do.
-        let rank = |verdict: &Verdict| {
-            (*verdict == Verdict::OutOfScope, *verdict == Verdict::Pass, *verdict)
-        };
-        let worst = ruled.entry(&rule.name).or_insert(rule.verdict);
-        *worst = std::cmp::min_by_key(*worst, rule.verdict, rank);
+        let gravest = ruled.entry(&rule.name).or_insert(rule.verdict);
+        *gravest = rule.verdict.min(*gravest);
     }
+    let mut lone: BTreeMap<_, _> =
+        results.unmatched.iter().map(|row| ((&*row.name, &*row.build), row.change)).collect();
 
     let mut rows = Vec::new();
     for benchmark in &results.benchmarks {
-        let comparison =
-            compared.get(&(&*benchmark.name, benchmark.build.as_deref().unwrap_or_default()));
-        let verdict = comparison.map(|row| row.verdict).or(ruled.remove(&*benchmark.name));
-        rows.push(row(
-            run,
-            benchmark,
-            verdict.map_or("", verdict_word),
-            comparison.and_then(|row| row.ratio),
-        ));
+        let key = (&*benchmark.name, benchmark.build.as_deref().unwrap_or_default());
+        let comparison = compared.get(&key);
+        let verdict = comparison
+            .map(|row| row.verdict)
+            .or(ruled.remove(&*benchmark.name))
+            .map(verdicts::verdict);
+        let word = verdict.or(lone.remove(&key).map(verdicts::presence)).unwrap_or_default();
+        rows.push(row(run, benchmark, word, comparison.copied()));
     }
-    let bare = |name: &str, build: Option<&String>| Benchmark {
+    let bare = |name: &str, build: Option<&str>| Benchmark {
         name: name.to_owned(),
-        build: build.cloned(),
+        build: build.map(str::to_owned),
         ..Benchmark::default()
     };
     for (name, verdict) in ruled {
-        rows.push(row(run, &bare(name, None), verdict_word(verdict), None));
+        rows.push(row(run, &bare(name, None), verdicts::verdict(verdict), None));
     }
-    for lone in &results.unmatched {
-        rows.push(row(
-            run,
-            &bare(&lone.name, Some(&lone.build)),
-            tables::presence_word(lone.change),
-            None,
-        ));
+    for ((name, build), change) in lone {
+        rows.push(row(run, &bare(name, Some(build)), verdicts::presence(change), None));
     }
     rows
 }
 
-fn row(run: &Run, benchmark: &Benchmark, verdict: &str, ratio: Option<Estimate>) -> Vec<String> {
+fn row(
+    run: &Run,
+    benchmark: &Benchmark,
+    verdict: &str,
+    comparison: Option<&Comparison>,
+) -> Vec<String> {
     let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
     let three = |of: Option<Estimate>| {
         of.map_or([None; 3], |of| [Some(of.median), of.low, of.high]).map(number)
@@ -90,11 +89,16 @@ fn row(run: &Run, benchmark: &Benchmark, verdict: &str, ratio: Option<Estimate>)
         text(&run.label),
         verdict.to_lowercase(),
     ];
-    row.extend(three(benchmark.time_ns).into_iter().chain(three(ratio)));
+    row.extend(
+        three(benchmark.time_ns).into_iter().chain(three(comparison.and_then(|row| row.ratio))),
+    );
     row.push(number(benchmark.versus_fastest.map(|ratio| ratio.median)));
     row.push(text(benchmark.group.as_deref().unwrap_or_default()));
     row.push(benchmark.forks_ns.len().to_string());
-    row.extend(Metric::ALL.map(|metric| number(benchmark.counts.as_ref().and_then(metric.of))));
+    row.extend(Figure::all().map(|figure| number(figure.of(benchmark))));
+    let note = comparison.and_then(|row| row.note.as_ref()).or(benchmark.note.as_ref());
+    let accepted = comparison.and_then(|row| row.accepted.as_deref());
+    row.push(text(accepted.or(note.map(verdicts::brief)).unwrap_or_default()));
     row
 }
 

@@ -1,12 +1,13 @@
-//! JMH's JSON, less everything about a JVM.
+//! JMH's JSON, without anything about a JVM.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::report::Report;
-use crate::names;
-use crate::results::{Benchmark, Metric};
+use super::view::report::Report;
+use super::words::figures::Figure;
+use crate::model::names;
+use crate::model::results::Benchmark;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,11 +16,11 @@ pub struct Entry {
     mode: &'static str,
     threads: u32,
     forks: usize,
-    /// Each fork gives one figure, its median.
+    /// Each round is a fork, and gives one figure.
     measurement_iterations: u32,
     measurement_batch_size: u32,
     primary_metric: Score,
-    secondary_metrics: BTreeMap<&'static str, Score>,
+    secondary_metrics: BTreeMap<String, Score>,
 }
 
 #[derive(Serialize)]
@@ -59,17 +60,15 @@ pub fn entries(report: &Report) -> Vec<Entry> {
 
 fn entry(benchmark: &Benchmark, label: &str) -> Option<Entry> {
     let time = benchmark.time_ns?;
-    let secondary = Metric::ALL.into_iter().filter_map(|metric| {
-        let count = benchmark.counts.as_ref().and_then(metric.of)?;
-        Some((
-            metric.key,
-            Score::new(
-                count,
-                None,
-                &[count],
-                if metric.key == "cpi" { "clks/insn" } else { "#/op" },
-            ),
-        ))
+    let secondary = Figure::all().filter_map(|figure| {
+        let value = figure.of(benchmark)?;
+        let unit = match figure {
+            Figure::Count(metric) if !metric.is_total => "clks/insn",
+            _ if figure.is_in_bytes() => "B/op",
+            _ => "#/op",
+        };
+        // JMH Visualizer's menu lists only keys that start with this dot.
+        Some((format!("·{}", figure.key()), Score::new(value, None, &[value], unit)))
     });
     let tags = benchmark.build.as_deref().into_iter().chain([label]).filter(|tag| !tag.is_empty());
     Some(Entry {

@@ -1,39 +1,104 @@
 //! GitHub's Markdown: the verdict first, and passing rows folded away.
 
-use super::document::{Cell, Document, Table};
-use super::verdict_word;
-use crate::results::Verdict;
-use crate::text::{counted, visible};
+use super::view::document::Document;
+use super::view::findings::Finding;
+use super::view::table::{Cell, Section, Table};
+use super::words::verdicts;
+use crate::model::results::Verdict;
+use crate::sys::text::{counted, visible};
+
+/// GitHub refuses a job summary of more than 1 MiB. This leaves room for headings and the last line.
+const SIZE_LIMIT: usize = (1 << 20) - 16_384;
+
+/// The bytes that are left, and what found none.
+struct Room {
+    bytes: usize,
+    dropped_passing: usize,
+    dropped_other: usize,
+}
+
+impl Room {
+    /// Keeps as many of `pieces` as fit. Gives those, and how many did not.
+    fn take(&mut self, mut pieces: Vec<String>) -> (Vec<String>, usize) {
+        let all = pieces.len();
+        pieces.retain(|piece| {
+            self.bytes.checked_sub(piece.len()).map(|left| self.bytes = left).is_some()
+        });
+        let dropped = all - pieces.len();
+        (pieces, dropped)
+    }
+
+    fn take_notable(&mut self, pieces: Vec<String>) -> Vec<String> {
+        let (kept, dropped) = self.take(pieces);
+        self.dropped_other += dropped;
+        kept
+    }
+
+    /// Once anything else has been dropped, no passing row is kept.
+    fn take_passing(&mut self, pieces: Vec<String>) -> Vec<String> {
+        if self.dropped_other > 0 {
+            self.bytes = 0;
+        }
+        let (kept, dropped) = self.take(pieces);
+        self.dropped_passing += dropped;
+        kept
+    }
+}
 
 pub fn render(document: &Document) -> String {
-    let mut out = format!("## {}\n\n", document.headline);
-    for finding in &document.findings {
-        out += &format!("**{}** {}\n\n", verdict_word(finding.verdict), span(&finding.name));
-        out.extend(
-            finding.facts.iter().map(|(name, value)| format!("- {name}: {}\n", span(value))),
-        );
-        if !finding.code.is_empty() {
-            let code = finding.code.iter().map(|line| visible(line) + "\n").collect::<String>();
-            let fence = "`".repeat(3.max(longest_backticks(&code) + 1));
-            out += &format!("\n{fence}text\n{code}{fence}\n");
-        }
-        out.push('\n');
-    }
-    for section in &document.sections {
-        let (passing, notable): (Vec<_>, Vec<_>) =
-            section.table.rows.iter().partition(|row| passes(row));
+    let mut room = Room { bytes: SIZE_LIMIT, dropped_passing: 0, dropped_other: 0 };
+    let environment =
+        room.take_notable(document.environment.rows.iter().map(|row| line(row)).collect());
+    let findings = room.take_notable(document.findings.iter().map(finding).collect());
+    let lines = |section: &Section, passing: bool| {
+        section
+            .table
+            .rows
+            .iter()
+            .filter(|row| passes(row) == passing)
+            .map(|row| line(row))
+            .collect()
+    };
+    let notable: Vec<_> =
+        document.sections.iter().map(|section| room.take_notable(lines(section, false))).collect();
+
+    let mut out = format!("## {}\n\n{}", document.headline, findings.concat());
+    for (section, notable) in document.sections.iter().zip(notable) {
         if !notable.is_empty() {
             out += &format!("### {}\n\n{}", section.title, table(&section.table, &notable));
         }
+        let passing = room.take_passing(lines(section, true));
         if !passing.is_empty() {
             let title = format!("{}: {}", section.title, counted(passing.len(), "passing row"));
             out += &folded(&title, &table(&section.table, &passing));
         }
     }
-    out + &folded(
-        "Environment",
-        &table(&document.environment, &Vec::from_iter(&document.environment.rows)),
-    )
+    if room.dropped_passing + room.dropped_other > 0 {
+        out += &format!(
+            "Left out, to stay under GitHub's limit of 1 MiB: {} and {}. The HTML report has them all.\n\n",
+            counted(room.dropped_passing, "passing row"),
+            counted(room.dropped_other, "other row")
+        );
+    }
+    out + &folded("Environment", &table(&document.environment, &environment))
+}
+
+fn finding(finding: &Finding) -> String {
+    let mut out = format!("**{}** {}\n\n", verdicts::verdict(finding.verdict), span(&finding.name));
+    out.extend(finding.facts.iter().map(|(name, value)| format!("- {name}: {}\n", span(value))));
+    if !finding.lines.is_empty() {
+        out += &block("text", &finding.lines);
+    }
+    if !finding.acceptance.is_empty() {
+        out += &format!("\n{}\n{}", Finding::HOW_TO_ACCEPT, block("toml", &finding.acceptance));
+    }
+    out + "\n"
+}
+
+fn block(language: &str, lines: &[String]) -> String {
+    let text: String = lines.iter().map(|line| visible(line) + "\n").collect();
+    let fence = "`".repeat(3.max(longest_backticks(&text) + 1));
+    format!("\n{fence}{language}\n{text}{fence}\n")
 }
 
 fn passes(row: &[Cell]) -> bool {
@@ -48,19 +113,20 @@ fn folded(title: &str, body: &str) -> String {
     format!("<details><summary>{title}</summary>\n\n{body}</details>\n\n")
 }
 
-fn table(table: &Table, rows: &[&Vec<Cell>]) -> String {
-    let line = |row: &Vec<Cell>| {
-        let cells = row.iter().map(|cell| match cell {
-            Cell::Text(text) => span(text).replace('|', "\\|"),
-            Cell::Verdict(verdict) if *verdict < Verdict::Pass => format!("**{}**", cell.as_str()),
-            _ => cell.as_str().to_owned(),
-        });
-        format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "))
-    };
-    let alignment =
-        rows[0].iter().map(|cell| if matches!(cell, Cell::Figure(_)) { "|--:" } else { "|---" });
-    let body: String = rows.iter().map(|row| line(row)).collect();
-    format!("{}{}|\n{body}\n", line(&table.headers), alignment.collect::<String>())
+fn line(row: &[Cell]) -> String {
+    let cells = row.iter().map(|cell| match cell {
+        Cell::Text(text) => span(text).replace('|', "\\|"),
+        Cell::Verdict(verdict) if verdict.needs_attention() => format!("**{}**", cell.as_str()),
+        _ => cell.as_str().to_owned(),
+    });
+    format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "))
+}
+
+fn table(table: &Table, lines: &[String]) -> String {
+    let alignment = table.rows[0]
+        .iter()
+        .map(|cell| if matches!(cell, Cell::Figure(_)) { "|--:" } else { "|---" });
+    format!("{}{}|\n{}\n", line(&table.headers), alignment.collect::<String>(), lines.concat())
 }
 
 /// A code span: the one place where GitHub makes no markup, link, mention or emoji of text.

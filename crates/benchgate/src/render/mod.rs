@@ -1,33 +1,45 @@
 //! Every output format, as a pure function of results.
 //!
-//! Names, reasons and flags are users' text. Each format escapes them where it writes them.
+//! `words` has the English for the model's values, `view` arranges it into tables and findings, and
+//! each format prints a view. Names, reasons and flags are users' text: each format escapes them
+//! where it writes them.
 
 pub mod assembly;
 mod csv;
-mod document;
-mod findings;
 mod html;
 mod jmh;
 mod junit;
 mod markdown;
-mod matrix;
-mod report;
-mod tables;
 mod terminal;
+mod view;
+mod words;
 
 use anyhow::Result;
 use serde::Serialize;
 
-pub use report::Report;
+pub use view::report::Report;
+pub use words::put_into_words;
 
-use crate::cli::Format;
-use crate::results::{Estimate, RuleKind, Verdict};
-use crate::text::is_invisible;
-use document::Document;
+use crate::sys::text::is_invisible;
+use view::document::Document;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    /// For a window of this many columns, if it goes to one.
+    Table {
+        width: Option<usize>,
+    },
+    Json,
+    Csv,
+    Jmh,
+    Junit,
+    Markdown,
+    Html,
+}
 
 pub fn render(report: &Report, format: Format) -> Result<String> {
     match format {
-        Format::Table => Ok(terminal::render(&Document::of(report))),
+        Format::Table { width } => Ok(terminal::render(&Document::of(report), width)),
         Format::Markdown => Ok(markdown::render(&Document::of(report))),
         Format::Html => Ok(html::render(report)),
         Format::Csv => csv::render(report),
@@ -51,39 +63,4 @@ fn json(value: &impl Serialize) -> Result<String> {
         }
     }
     Ok(text)
-}
-
-/// `1.020× [0.990×, 1.040×]`.
-pub fn estimate(estimate: Option<Estimate>, show: fn(f64) -> String) -> String {
-    match estimate {
-        Some(known) => format!("{} {}", show(known.median), interval(estimate, show)),
-        None => NOT_MEASURED.to_owned(),
-    }
-}
-
-fn interval(estimate: Option<Estimate>, show: fn(f64) -> String) -> String {
-    match estimate.and_then(|estimate| estimate.interval()) {
-        Some((low, high)) => format!("[{}, {}]", show(low), show(high)),
-        None => "[too few forks]".to_owned(),
-    }
-}
-
-const NOT_MEASURED: &str = "not measured";
-
-fn verdict_word(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Fail => "FAIL",
-        Verdict::Undecided => "UNDECIDED",
-        Verdict::Pass => "pass",
-        Verdict::NotRun => "not run",
-        Verdict::OutOfScope => "out of scope",
-    }
-}
-
-fn kind_word(kind: RuleKind) -> &'static str {
-    match kind {
-        RuleKind::Time => "time",
-        RuleKind::Count => "count",
-        RuleKind::Code => "code",
-    }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use toml::{Spanned, Value};
 
-use super::Bounds;
-use crate::text::suggestion;
-use crate::units;
+use crate::model::results::Bounds;
+use crate::model::units;
+use crate::sys::text::suggestion;
 
 pub type Table = BTreeMap<Spanned<String>, Value>;
 
@@ -24,7 +24,7 @@ impl Fields {
         Self { table, asked: Vec::new(), fault: None }
     }
 
-    fn take<T>(&mut self, key: &str, read: impl FnOnce(Value) -> Result<T>) -> Option<T> {
+    pub fn take<T>(&mut self, key: &str, read: impl FnOnce(Value) -> Result<T>) -> Option<T> {
         self.asked.push(key.to_owned());
         let (written, value) = self.table.remove_entry(key)?;
         let read = read(value).with_context(|| format!("`{key}`"));
@@ -105,4 +105,10 @@ pub fn time_ns(value: Value) -> Result<f64> {
     let text =
         value.as_str().context("it must be a time with a unit, in quotes, such as \"40 ns\"")?;
     positive(units::parse_ns(text)?.into())
+}
+
+pub fn percentage(value: Value) -> Result<f64> {
+    units::parse_percent(
+        value.as_str().context("it must be a percentage in quotes, such as \"5%\"")?,
+    )
 }

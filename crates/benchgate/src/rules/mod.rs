@@ -1,21 +1,25 @@
 //! Rules files.
 
+mod bodies;
 mod fields;
 mod parse;
+mod platforms;
+pub mod policy;
 mod scope;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+#[cfg(test)]
+pub use parse::file as parse;
 pub use scope::Scope;
 
-use crate::build::{self, Project, Spec};
-use crate::code::Direction;
-use crate::console;
-use crate::pattern::Pattern;
-use crate::results::Metric;
-use crate::text::read_file;
+use crate::build::{Project, Spec};
+use crate::model::pattern::Pattern;
+use crate::model::results::{Limit, RuleKind};
+use crate::sys::text::read_file;
+use crate::sys::{console, files};
 
 pub const FILE_NAME: &str = "benchgate.toml";
 const SIZE_LIMIT_MIB: u64 = 1;
@@ -26,14 +30,18 @@ pub struct RulesFile {
     pub package: Option<String>,
     pub rules: Vec<Rule>,
     pub builds: Vec<Spec>,
+    pub policies: Vec<policy::Policy>,
+    pub acceptances: Vec<policy::Acceptance>,
 }
 
 #[derive(Debug)]
 pub struct Rule {
+    pub kind: RuleKind,
     pub subject: Pattern,
-    /// A benchmark's name, in which `$1`… stand for what `subject`'s wildcards matched.
+    pub names: Names,
+    /// The same kind of name as `subject`, in which `$1`… stand for what its wildcards matched.
     pub versus: Option<String>,
-    pub demand: Demand,
+    pub limits: Vec<Limit>,
     pub scope: Scope,
     pub why: Option<String>,
     pub file: String,
@@ -46,57 +54,12 @@ impl Rule {
     }
 }
 
-#[derive(Debug)]
-pub enum Demand {
-    /// On the ratio to `versus`; without one, on nanoseconds.
-    Time(Bounds),
-    /// On the counts, less those of `versus`.
-    Count(Vec<(Metric, Bounds)>),
-    Code {
-        of: CodeOf,
-        assertions: Vec<Assertion>,
-    },
-}
-
-/// What a code rule's subject names.
+/// What a rule's subject names.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CodeOf {
-    Function,
-    /// A benchmark, which stands for its kernel.
-    Bench,
-}
-
-/// Inclusive limits, of which at least one is set.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Bounds {
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-}
-
-impl Bounds {
-    pub fn hold(&self, value: f64) -> bool {
-        self.min.is_none_or(|min| min <= value) && self.max.is_none_or(|max| value <= max)
-    }
-
-    pub fn describe(&self, show: impl Fn(f64) -> String) -> String {
-        match (self.min.map(&show), self.max.map(&show)) {
-            (Some(min), _) if self.min == self.max => format!("exactly {min}"),
-            (Some(min), Some(max)) => format!("{min} to {max}"),
-            (Some(min), None) => format!("at least {min}"),
-            (None, max) => format!("at most {}", max.unwrap_or_default()),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Assertion {
-    /// There are such accesses to data, and each one's width in bytes is within the bounds.
-    Widths(Direction, Bounds),
-    Instructions(Bounds),
-    Vector(bool),
-    Allocates(bool),
-    Panics(bool),
-    Calls(String),
+pub enum Names {
+    Functions,
+    /// In a code rule, a benchmark stands for its kernel.
+    Benchmarks,
 }
 
 /// The file that the user named, or else those of the selected packages and of the workspace.
@@ -118,7 +81,7 @@ pub fn load(
             if whole_workspace {
                 sources.push((shared, None));
             } else if shared.exists() {
-                let shown = build::shown(&shared);
+                let shown = files::shown(&shared);
                 console::note(&format!("left out: {shown} needs the whole workspace, or --rules"));
             }
         }
@@ -126,7 +89,7 @@ pub fn load(
         sources.retain(|(path, _)| path.symlink_metadata().is_ok());
     }
     let read = |(path, package): (PathBuf, _)| {
-        let file = parse::file(&read_file(&path, SIZE_LIMIT_MIB)?, &build::shown(&path))?;
+        let file = parse::file(&read_file(&path, SIZE_LIMIT_MIB)?, &files::shown(&path))?;
         Ok(RulesFile { package, ..file })
     };
     sources.into_iter().map(read).collect()

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::fields::{self, Fields, Table};
-use super::{Assertion, CodeOf, Demand, Rule, RulesFile, Scope};
+use super::bodies::{self, Body};
+use super::fields::{Fields, Table};
+use super::{Rule, RulesFile, Scope, policy};
 use crate::build::Spec;
-use crate::code::Direction;
-use crate::pattern::Pattern;
-use crate::results::Metric;
+use crate::model::pattern::Pattern;
+use crate::model::results::RuleKind;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -19,132 +19,117 @@ struct Document {
     time: Vec<Spanned<Table>>,
     count: Vec<Spanned<Table>>,
     code: Vec<Spanned<Table>>,
+    compare: Vec<Spanned<Table>>,
+    accept: Vec<Spanned<Table>>,
     build: BTreeMap<Spanned<String>, Table>,
 }
 
-/// A rule's subject, its `versus`, and its demand.
-type Body = Result<(String, Option<String>, Demand)>;
-type ReadBody = fn(&mut Fields) -> Body;
+/// A mistake, and its offset in the file.
+type Fault = (usize, anyhow::Error);
+
+/// The text of a rules file, and where its lines start.
+struct Source<'a> {
+    text: &'a str,
+    name: &'a str,
+    line_starts: Vec<usize>,
+}
 
 pub fn file(text: &str, name: &str) -> Result<RulesFile> {
-    let line_starts: Vec<_> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
-    let line = |offset| line_starts.partition_point(|&start| start <= offset) + 1;
-    let located =
-        |(offset, error): (usize, anyhow::Error)| error.context(format!("{name}:{}", line(offset)));
-    let toml_error = |error: toml::de::Error| {
-        let start = error.span().unwrap_or_default().start;
-        let hint = if error.message().contains("expected a sequence") {
-            "; a rule starts with double brackets, as in [[time]]"
-        } else if text.lines().nth(line(start) - 1).is_some_and(|line| line.contains('\u{a0}')) {
-            "; the line has a no-break space, which TOML does not take for a space"
-        } else {
-            ""
-        };
-        located((start, anyhow!("{}{hint}", error.message())))
-    };
+    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let source = Source { text, name, line_starts };
+    source
+        .read()
+        .map_err(|(offset, error)| error.context(format!("{name}:{}", source.line(offset))))
+}
 
-    let mut top = Fields::new(toml::from_str(text).map_err(toml_error)?);
-    top.allow(["time", "count", "code", "build"]);
-    top.finish().map_err(located)?;
-    let document: Document = toml::from_str(text).map_err(toml_error)?;
+impl Source<'_> {
+    fn line(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset) + 1
+    }
 
-    let mut file = RulesFile::default();
-    let kinds: [(_, ReadBody); 3] =
-        [(document.time, time), (document.count, count), (document.code, code)];
-    for (tables, read_body) in kinds {
-        for table in tables {
-            let start = table.span().start;
-            let mut fields = Fields::new(table.into_inner());
-            let body = read_body(&mut fields);
-            let (target, rustc, why) =
-                (fields.text("target"), fields.text("rustc"), fields.text("why"));
-            fields.finish().map_err(located)?;
-            let rule = body.and_then(|(subject, versus, demand)| {
-                let (subject, scope) = (Pattern::new(&subject)?, Scope::new(target, rustc)?);
-                Ok(Rule {
-                    subject,
-                    versus,
-                    demand,
-                    scope,
-                    why,
-                    file: name.to_owned(),
-                    line: line(start),
-                })
-            });
-            file.rules.push(rule.map_err(|error| located((start, error)))?);
+    fn read(&self) -> Result<RulesFile, Fault> {
+        let mut top = Fields::new(self.toml()?);
+        top.allow(["time", "count", "code", "compare", "accept", "build"]);
+        top.finish()?;
+        let document: Document = self.toml()?;
+
+        let mut file = RulesFile::default();
+        for (kind, tables) in [
+            (RuleKind::Time, document.time),
+            (RuleKind::Count, document.count),
+            (RuleKind::Code, document.code),
+        ] {
+            for table in tables {
+                file.rules.push(self.rule(kind, table)?);
+            }
         }
-    }
-    file.rules.sort_by_key(|rule| rule.line);
+        file.rules.sort_by_key(|rule| rule.line);
 
-    for (label, table) in document.build {
-        let start = label.span().start;
-        let mut fields = Fields::new(table);
-        let spec = build(label.into_inner(), &mut fields);
-        fields.finish().map_err(located)?;
-        file.builds.push(spec.map_err(|error| located((start, error)))?);
-    }
-    Ok(file)
-}
-
-fn time(fields: &mut Fields) -> Body {
-    let (bench, versus) = (fields.text("bench"), fields.text("versus"));
-    let (ratio, absolute) =
-        (fields.bounds("_ratio", fields::positive), fields.bounds("", fields::time_ns));
-    let bounds = match (&versus, ratio, absolute) {
-        (Some(_), Some(bounds), None) | (None, None, Some(bounds)) => bounds,
-        (None, Some(_), _) => bail!("`min_ratio` and `max_ratio` need a `versus`"),
-        (Some(_), _, Some(_)) => bail!("with `versus`, the limits are `min_ratio` and `max_ratio`"),
-        (_, None, None) => {
-            bail!("the rule has no limit: give `max_ratio` or `min_ratio`, or `max` or `min`")
+        for table in document.compare {
+            file.policies.push(self.entry(table, policy::Policy::read)?);
         }
-    };
-    Ok((bench.context("the rule has no `bench`")?, versus, Demand::Time(bounds)))
-}
+        for table in document.accept {
+            file.acceptances.push(self.entry(table, policy::Acceptance::read)?);
+        }
 
-fn count(fields: &mut Fields) -> Body {
-    let (bench, versus) = (fields.text("bench"), fields.text("versus"));
-    let mut limits = |infix: &str, read| -> Vec<_> {
-        let limit = |metric: Metric| {
-            Some((metric, fields.bounds(&format!("{infix}{}", metric.key), read)?))
-        };
-        Metric::EXACT.into_iter().filter_map(limit).collect()
-    };
-    let (own, extra) = (limits("_", fields::non_negative), limits("_extra_", fields::number));
-    let (limits, misplaced) = if versus.is_some() { (extra, own) } else { (own, extra) };
-    ensure!(
-        misplaced.is_empty(),
-        "limits such as `max_extra_loads` go with `versus`, and `max_loads` without"
-    );
-    ensure!(!limits.is_empty(), "the rule has no limit, such as `max_instructions`");
-    Ok((bench.context("the rule has no `bench`")?, versus, Demand::Count(limits)))
-}
-
-fn code(fields: &mut Fields) -> Body {
-    let (function, bench) = (fields.text("function"), fields.text("bench"));
-    let mut assertions = Vec::new();
-    for (suffix, direction) in
-        [("_store_bytes", Direction::Store), ("_load_bytes", Direction::Load)]
-    {
-        assertions.extend(
-            fields.bounds(suffix, fields::positive).map(|b| Assertion::Widths(direction, b)),
-        );
+        for (label, table) in document.build {
+            let start = label.span().start;
+            let mut fields = Fields::new(table);
+            let spec = build(label.into_inner(), &mut fields);
+            fields.finish()?;
+            file.builds.push(spec.map_err(|error| (start, error))?);
+        }
+        Ok(file)
     }
-    assertions
-        .extend(fields.bounds("_instructions", fields::positive).map(Assertion::Instructions));
-    assertions.extend(fields.flag("vector").map(Assertion::Vector));
-    assertions.extend(fields.flag("allocates").map(Assertion::Allocates));
-    assertions.extend(fields.flag("panics").map(Assertion::Panics));
-    assertions.extend(fields.texts("calls").into_iter().map(Assertion::Calls));
-    ensure!(
-        !assertions.is_empty(),
-        "the rule has no limit, such as `min_store_bytes` or `allocates`"
-    );
-    let (subject, of) = match (function, bench) {
-        (Some(function), None) => (function, CodeOf::Function),
-        (None, Some(bench)) => (bench, CodeOf::Bench),
-        _ => bail!("the rule needs either `function` or `bench`"),
-    };
-    Ok((subject, None, Demand::Code { of, assertions }))
+
+    fn toml<T: serde::de::DeserializeOwned>(&self) -> Result<T, Fault> {
+        toml::from_str(self.text).map_err(|error| {
+            let start = error.span().unwrap_or_default().start;
+            let line = self.text.lines().nth(self.line(start) - 1).unwrap_or_default();
+            let hint = if error.message().contains("expected a sequence") {
+                "; an entry starts with double brackets, as in [[time]] or [[compare]]"
+            } else if line.contains('\u{a0}') {
+                "; the line has a no-break space, which TOML does not take for a space"
+            } else {
+                ""
+            };
+            (start, anyhow!("{}{hint}", error.message()))
+        })
+    }
+
+    /// `read` is given the table's keys, and its place in the file.
+    fn entry<T>(
+        &self,
+        table: Spanned<Table>,
+        read: fn(&mut Fields, String) -> Result<T>,
+    ) -> Result<T, Fault> {
+        let start = table.span().start;
+        let mut fields = Fields::new(table.into_inner());
+        let entry = read(&mut fields, format!("{}:{}", self.name, self.line(start)));
+        fields.finish()?;
+        entry.map_err(|error| (start, error))
+    }
+
+    fn rule(&self, kind: RuleKind, table: Spanned<Table>) -> Result<Rule, Fault> {
+        let start = table.span().start;
+        let mut fields = Fields::new(table.into_inner());
+        let body = bodies::read(kind, &mut fields);
+        let (target, rustc, why) =
+            (fields.text("target"), fields.text("rustc"), fields.text("why"));
+        fields.finish()?;
+        let Body { subject, names, versus, limits } = body.map_err(|error| (start, error))?;
+        Ok(Rule {
+            kind,
+            subject: Pattern::new(&subject).map_err(|error| (start, error))?,
+            names,
+            versus,
+            limits,
+            scope: Scope::new(target, rustc).map_err(|error| (start, error))?,
+            why,
+            file: self.name.to_owned(),
+            line: self.line(start),
+        })
+    }
 }
 
 fn build(label: String, fields: &mut Fields) -> Result<Spec> {
@@ -213,7 +198,36 @@ mod tests {
             ("= 2", "= 2\nrustc = 'new'", "not a requirement"),
             ("= 2", "= 2\ntarget = 'x86_64'", "not a target triple"),
             ("= 2", "= 2\ntarget = 'cfg(target_acrh = \"x\")'", "the nearest is `target_arch`"),
+            ("= 2", "= 2\ntarget = 'cfg(target_arch = \"x86-64\")'", "the nearest is `x86_64`"),
+            ("= 2", "= 2\ntarget = 'cfg(not(target_os = \"osx\"))'", "no known platform has"),
+            ("= 2", "= 2\ntarget = 'cfg(all(unix, windows))'", "no known platform matches"),
+            ("= 2", "= 2\ntarget = 'cfg(target_feature = \"axv2\")'", "the nearest is `avx2`"),
+            (
+                "= 2",
+                "= 2\ntarget = 'x86_64-unknown-linux'",
+                "the nearest is `x86_64-unknown-linux-",
+            ),
+            ("= 4", "= 4\nmax_extra_stores = 0", "go with `versus`"),
+            ("= 4", "= 4\nversus = 'g'", "`versus` needs a limit"),
             ("features", "feature", "f:18: unknown key `feature`"),
+            ("[build.fast]", "[compare]\nthreshold = '10%'\n[build.fast]", "double brackets"),
+            (
+                "[build.fast]",
+                "[[compare]]\nthreshold = '10%'\n[build.fast]",
+                "f:16: the entry has no `bench`",
+            ),
+            (
+                "[build.fast]",
+                "[[compare]]\nbench = 'a'\nthreshold = 10\n[build.fast]",
+                "such as \"5%\"",
+            ),
+            ("[build.fast]", "[[compare]]\nbench = 'a'\n[build.fast]", "sets nothing"),
+            (
+                "[build.fast]",
+                "[[accept]]\nbench = 'a'\nmax_ratio = 2\nwhy = ' '\n[build.fast]",
+                "`why`",
+            ),
+            ("[build.fast]", "[[accept]]\nbench = 'a'\nwhy = 'x'\n[build.fast]", "`max_ratio`"),
             ("max_ratio = 2", &deep, "f:4"),
             ("max_ratio = 2", &long_cfg, "longer than 1000 bytes"),
         ] {
@@ -222,16 +236,12 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_damaged_file_never_loses_a_rule_silently() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
+    proptest::proptest! {
+        #![proptest_config(crate::model::seeded(2000))]
+        #[test]
+        fn a_damaged_file_never_loses_a_rule_silently(at in 0..RULES.len(), with in r"[x\[\]='\n0]?") {
             let mut text = RULES.to_owned();
-            let at = rng.usize(..text.len());
-            text.replace_range(
-                at..=at,
-                rng.choice(["", "x", "[", "]", "=", "'", "\n", "0"]).unwrap(),
-            );
+            text.replace_range(at..=at, &with);
             if let Ok(file) = file(&text, "f") {
                 assert_eq!(file.rules.len(), 3, "{text}");
             }

@@ -5,6 +5,8 @@ mod x86;
 
 use anyhow::Result;
 
+use crate::model::results::Direction;
+
 #[derive(Clone, Copy)]
 pub enum Isa {
     X86_64,
@@ -60,14 +62,18 @@ pub enum Flow {
     Branch(u64),
     Jump(Source),
     Call(Source),
-    /// A return or a trap.
-    End,
+    Return,
+    Trap,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Load,
-    Store,
+/// How many values an instruction works on at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Lanes {
+    #[default]
+    One,
+    /// A copy or bitwise logic on a whole vector register, which scalar float code uses too.
+    Unspecified,
+    Several,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +95,10 @@ pub struct Decoded {
     pub writes: Vec<Register>,
     /// The new value of one of them, if that could be a pointer worth following.
     pub assigns: Option<(Register, Source)>,
-    pub vector: bool,
+    /// A register that it lowers by a fixed amount, or raises by a negative one.
+    pub subtracts: Option<(Register, i64)>,
+    /// Whether it is an addition.
+    pub adds: bool,
+    pub lanes: Lanes,
     pub padding: bool,
 }

@@ -6,7 +6,8 @@ use iced_x86::{
     IntelFormatter, MemorySizeOptions, Mnemonic, OpAccess, OpKind,
 };
 
-use super::{Access, Address, Decoded, Direction, Flow, Register, Source};
+use super::{Access, Address, Decoded, Flow, Lanes, Register, Source};
+use crate::model::results::Direction;
 
 pub fn decode(bytes: &[u8], address: u64) -> impl Iterator<Item = Result<Decoded>> {
     let mut formatter = IntelFormatter::new();
@@ -54,7 +55,8 @@ fn describe(
             writes.extend(register(iced::Register::RAX));
             Flow::Call(to)
         }
-        (FlowControl::Return | FlowControl::Exception | FlowControl::Interrupt, _) => Flow::End,
+        (FlowControl::Return, _) => Flow::Return,
+        (FlowControl::Exception | FlowControl::Interrupt, _) => Flow::Trap,
         _ => Flow::Next,
     };
     let source = match (instruction.mnemonic(), operand(instruction, 1)) {
@@ -77,9 +79,49 @@ fn describe(
         accesses,
         writes,
         assigns: destination.and_then(register).zip(source),
-        vector: (0..instruction.op_count())
-            .any(|n| instruction.op_register(n).is_vector_register()),
+        subtracts: subtracts(instruction),
+        adds: instruction.mnemonic() == Mnemonic::Add,
+        lanes: lanes(instruction),
         padding: matches!(instruction.mnemonic(), Mnemonic::Nop | Mnemonic::Int3),
+    }
+}
+
+fn subtracts(instruction: &iced::Instruction) -> Option<(Register, i64)> {
+    let sign = match instruction.mnemonic() {
+        Mnemonic::Push | Mnemonic::Pop => {
+            return Some((
+                Register::StackPointer,
+                -i64::from(instruction.stack_pointer_increment()),
+            ));
+        }
+        Mnemonic::Sub => 1,
+        Mnemonic::Add => -1,
+        _ => return None,
+    };
+    let amount = instruction.try_immediate(1).ok()? as i64;
+    Some((register(instruction.op0_register())?, amount.wrapping_mul(sign)))
+}
+
+fn lanes(instruction: &iced::Instruction) -> Lanes {
+    use Mnemonic::*;
+    if !(0..instruction.op_count()).any(|n| instruction.op_register(n).is_vector_register()) {
+        return Lanes::One;
+    }
+    match instruction.mnemonic() {
+        Movaps | Movups | Movapd | Movupd | Movdqa | Movdqu | Andps | Andpd | Andnps | Andnpd
+        | Orps | Orpd | Xorps | Xorpd | Pxor | Blendvps | Blendvpd | Vmovaps | Vmovups
+        | Vmovapd | Vmovupd | Vmovdqa | Vmovdqu | Vmovdqa64 | Vmovdqu64 | Vandps | Vandpd
+        | Vandnps | Vandnpd | Vorps | Vorpd | Vxorps | Vxorpd | Vpxor | Vblendvps | Vblendvpd
+        | Vbroadcastss | Vbroadcastsd | Vmovddup | Vpbroadcastd | Vpbroadcastq | Vpternlogd
+        | Vpternlogq => Lanes::Unspecified,
+        Movss | Movsd | Vmovss | Vmovsd | Movd | Movq | Vmovd | Vmovq => Lanes::One,
+        _ if instruction.is_broadcast() => Lanes::Several,
+        // The type of the operand that could be in memory says what the instruction works on.
+        _ => match instruction.memory_size() {
+            iced::MemorySize::Unknown => Lanes::Several,
+            size if size.is_packed() || size.size() >= 16 => Lanes::Several,
+            _ => Lanes::One,
+        },
     }
 }
 
@@ -166,10 +208,28 @@ mod tests {
     }
 
     #[test]
-    fn random_bytes_decode_or_are_refused() {
-        let mut bytes = vec![0; 20_000];
-        fastrand::Rng::with_seed(1).fill(&mut bytes);
-        let (known, unknown): (Vec<_>, Vec<_>) = decode(&bytes, 0).partition(Result::is_ok);
-        assert!(!known.is_empty() && !unknown.is_empty());
+    fn scalar_floats_are_not_packed() {
+        let cases: [(&[u8], _, _); 7] = [
+            (&[0xf3, 0x0f, 0x58, 0xc1], "addss xmm0, xmm1", Lanes::One),
+            (&[0xf2, 0x0f, 0x2a, 0xc0], "cvtsi2sd xmm0, eax", Lanes::One),
+            (&[0x0f, 0x2e, 0xc1], "ucomiss xmm0, xmm1", Lanes::One),
+            (&[0x0f, 0x57, 0xc0], "xorps xmm0, xmm0", Lanes::Unspecified),
+            (&[0x0f, 0x58, 0xc1], "addps xmm0, xmm1", Lanes::Several),
+            (&[0x66, 0x0f, 0x38, 0x39, 0xc1], "pminsd xmm0, xmm1", Lanes::Several),
+            (&[0x66, 0x0f, 0xd7, 0xc0], "pmovmskb eax, xmm0", Lanes::Several),
+        ];
+        for (bytes, text, expected) in cases {
+            let decoded = decode(bytes, 0).next().unwrap().unwrap();
+            assert_eq!((&*decoded.text, decoded.lanes), (text, expected));
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::model::seeded(2000))]
+        #[test]
+        fn any_bytes_decode_in_order_or_are_refused(bytes: [u8; 24]) {
+            let addresses: Vec<_> = decode(&bytes, 0).flatten().map(|decoded| decoded.address).collect();
+            assert!(addresses.is_sorted_by(|a, b| a < b) && addresses.iter().all(|&at| at < 24));
+        }
     }
 }

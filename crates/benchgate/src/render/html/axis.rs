@@ -1,4 +1,4 @@
-//! A horizontal scale, in percent of whatever width the page gives it.
+//! A scale, in percent of whatever room the page gives it.
 
 use maud::{Markup, html};
 
@@ -58,10 +58,23 @@ impl Axis {
         Self { from, to, logarithmic: true, ticks }
     }
 
-    pub fn at(&self, value: f64) -> String {
+    fn share(&self, value: f64) -> f64 {
         let scale = |x: f64| if self.logarithmic { x.max(SMALLEST / 10.0).ln() } else { x };
-        let share = (scale(value) - scale(self.from)) / (scale(self.to) - scale(self.from));
-        format!("{:.2}%", 100.0 * share.clamp(0.0, 1.0))
+        ((scale(value) - scale(self.from)) / (scale(self.to) - scale(self.from))).clamp(0.0, 1.0)
+    }
+
+    /// From the left.
+    pub fn at(&self, value: f64) -> String {
+        format!("{:.2}%", 100.0 * self.share(value))
+    }
+
+    /// From the top, for an axis that points up.
+    pub fn down_at(&self, value: f64) -> String {
+        format!("{:.2}%", 100.0 * (1.0 - self.share(value)))
+    }
+
+    pub fn ticks(&self) -> &[f64] {
+        &self.ticks
     }
 
     /// A vertical line through the whole row.
@@ -73,12 +86,16 @@ impl Axis {
         html! { @for &tick in &self.ticks { (self.rule(tick, "grid")) } }
     }
 
+    /// A tick's label, without trailing zeros.
+    pub fn short(tick: f64, show: fn(f64) -> String) -> String {
+        let text = show(tick);
+        let (number, unit) = text.split_at(text.find([' ', '×']).unwrap_or(text.len()));
+        format!("{}{unit}", number.parse::<f64>().unwrap_or(tick))
+    }
+
     pub fn labels(&self, show: fn(f64) -> String) -> Markup {
-        let short = |tick| {
-            let text = show(tick);
-            let (number, unit) = text.split_at(text.find([' ', '×']).unwrap_or(text.len()));
-            format!("{}{unit}", number.parse::<f64>().unwrap_or(tick))
-        };
-        html! { svg .labels aria-hidden="true" { @for &tick in &self.ticks { text x=(self.at(tick)) y="12" { (short(tick)) } } } }
+        html! { svg .labels aria-hidden="true" {
+            @for &tick in &self.ticks { text x=(self.at(tick)) y="12" { (Self::short(tick, show)) } }
+        } }
     }
 }

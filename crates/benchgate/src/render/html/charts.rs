@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::axis::Axis;
-use super::{badge, class, details};
-use crate::render::report::{Report, Run, full_name};
-use crate::render::{NOT_MEASURED, interval};
-use crate::results::{Benchmark, Estimate, Verdict};
-use crate::text::visible;
-use crate::{names, units};
+use super::details;
+use super::parts::{badge, class};
+use crate::model::results::{Benchmark, Comparison, Estimate};
+use crate::model::{names, units};
+use crate::render::view::comparisons;
+use crate::render::view::report::{Report, Run, full_name};
+use crate::render::words::{figures, verdicts};
+use crate::sys::text::visible;
 
 fn reach(estimate: Option<Estimate>) -> impl Iterator<Item = f64> {
     estimate
@@ -31,13 +33,13 @@ fn mark(axis: &Axis, estimate: Estimate) -> Markup {
 }
 
 fn median(estimate: Option<Estimate>, show: fn(f64) -> String) -> Markup {
-    html! { span title=(interval(estimate, show)) { (estimate.map_or(NOT_MEASURED.to_owned(), |e| show(e.median))) } }
+    html! { span title=[estimate.map(|known| figures::interval(known, show))] { (figures::median(estimate, show)) } }
 }
 
 /// A chart for each section of benchmarks that are not part of a comparison.
 pub fn times(report: &Report) -> Markup {
     let mut sections = BTreeMap::<_, Vec<_>>::new();
-    for run in report.runs.iter().filter(|run| run.results.comparisons.is_empty()) {
+    for run in report.runs.iter().filter(|run| !run.results.is_comparison()) {
         for benchmark in &run.results.benchmarks {
             sections
                 .entry(names::split_section(&benchmark.name).0)
@@ -85,7 +87,9 @@ fn time_row(axis: &Axis, run: &Run, benchmark: &Benchmark) -> Markup {
                     }
                 }
                 span .figure {
-                    @if benchmark.sampling.is_none() && benchmark.counts.is_some() && benchmark.time_ns.is_none() {
+                    @if let Some(note) = &benchmark.note {
+                        (verdicts::brief(note))
+                    } @else if benchmark.sampling.is_none() && benchmark.counts.is_some() && benchmark.time_ns.is_none() {
                         "counted only"
                     } @else {
                         (median(benchmark.time_ns, units::time))
@@ -102,38 +106,46 @@ fn time_row(axis: &Axis, run: &Run, benchmark: &Benchmark) -> Markup {
 pub fn ratios(run: &Run) -> Markup {
     let rows = &run.results.comparisons;
     let limit = 1.0 + run.results.threshold.unwrap_or(0.0);
-    let axis =
-        Axis::for_ratios(rows.iter().flat_map(|row| reach(row.ratio)).chain([limit, 1.0 / limit]));
-    let several = run.results.builds.len() > 2;
+    let axis = Axis::for_ratios(
+        rows.iter()
+            .flat_map(|row| reach(row.ratio))
+            .chain(rows.iter().map(|row| run.limit(row)))
+            .chain([limit, 1.0 / limit]),
+    );
     html! {
         @if !rows.is_empty() {
             section .chart.ratios {
                 h2 { (visible(&run.tagged(&format!("Against {}", run.base_label())))) }
                 p .legend {
-                    "New time over base time, with its interval. The solid line is no change; the dashed line is \
-                     the threshold, " (units::ratio(limit)) "."
+                    "New time over base time, with its interval. The solid line is no change, and the dashed \
+                     line is the limit."
                 }
                 .row { span {} (axis.labels(units::ratio)) span {} }
-                @for row in rows {
-                    details .(class(row.verdict)) data-name=(visible(&run.tagged(&full_name(&row.name, Some(&row.build))))) {
-                        summary .row {
-                            span .name { (visible(&full_name(&row.name, several.then_some(&row.build)))) }
-                            svg aria-hidden="true" {
-                                (axis.grid()) (axis.rule(1.0, "unity")) (axis.rule(limit, "threshold"))
-                                @if let Some(ratio) = row.ratio { (mark(&axis, ratio)) }
-                            }
-                            span .figure {
-                                (median(row.ratio, units::ratio))
-                                small {
-                                    @if row.verdict == Verdict::Pass && run.is_gain(row) { b .badge.pass { "✓ faster" } }
-                                    @else { (badge(row.verdict)) }
-                                }
-                            }
-                        }
-                        (details::comparison(run, row))
-                    }
-                }
+                @for row in rows { (ratio_row(&axis, run, row)) }
             }
+        }
+    }
+}
+
+fn ratio_row(axis: &Axis, run: &Run, row: &Comparison) -> Markup {
+    let times =
+        run.sides(row).map(|side| figures::median(side.and_then(|side| side.time_ns), units::time));
+    html! {
+        details .(class(row.verdict)) data-name=(visible(&run.tagged(&full_name(&row.name, Some(&row.build))))) {
+            summary .row {
+                span .name { (visible(&comparisons::name(run, &row.name, &row.build))) }
+                svg aria-hidden="true" {
+                    (axis.grid()) (axis.rule(1.0, "unity")) (axis.rule(run.limit(row), "threshold"))
+                    @if let Some(ratio) = row.ratio { (mark(axis, ratio)) }
+                }
+                span .times { @if row.ratio.is_some() { (times.base) " → " (times.new) } }
+                span .figure {
+                    @if row.ratio.is_some() { (median(row.ratio, units::ratio)) }
+                    small { (badge(row.verdict)) }
+                }
+                @if row.note.is_some() || run.is_gain(row) { small .remark { (comparisons::remark(run, row)) } }
+            }
+            (details::comparison(run, row))
         }
     }
 }

@@ -3,45 +3,31 @@
 use maud::{Markup, html};
 
 use super::axis::Axis;
-use crate::code::diff;
-use crate::render::report::Run;
-use crate::render::{estimate, findings, tables};
-use crate::results::{Benchmark, Code, Comparison, Metric};
-use crate::text::{counted, visible};
-use crate::units;
+use super::flames;
+use super::parts::{facts, lines, table};
+use crate::model::results::{Benchmark, Code, Comparison};
+use crate::model::units;
+use crate::render::view::report::Run;
+use crate::render::view::table::{Cell, Table};
+use crate::render::view::{comparisons, findings};
+use crate::render::words::figures::{self, Figure};
+use crate::render::words::{self, causes, verdicts};
+use crate::sys::text::{counted, visible};
 
-/// More forks than this are thinned evenly.
+/// More rounds than this are thinned evenly.
 const DOTS: usize = 200;
+const FUNCTIONS_SHOWN: usize = 10;
 
-pub fn facts(facts: &[(&str, String)]) -> Markup {
-    html! { dl { @for (name, value) in facts { dt { (name) } dd { (visible(value)) } } } }
-}
-
-pub fn lines(lines: &[String]) -> Markup {
+fn spread(rounds: &[f64], show: fn(f64) -> String) -> Markup {
+    let axis = Axis::for_ratios(rounds.iter().copied());
+    let shown = rounds.iter().step_by(rounds.len().div_ceil(DOTS).max(1));
     html! {
-        @if !lines.is_empty() {
-            pre { @for line in lines {
-                @match line.chars().next() {
-                    Some('+') => ins { (visible(line)) },
-                    Some('-') => del { (visible(line)) },
-                    _ => (visible(line)),
-                }
-                "\n"
-            } }
-        }
-    }
-}
-
-fn spread(forks: &[f64], noun: &str, show: fn(f64) -> String) -> Markup {
-    let axis = Axis::for_ratios(forks.iter().copied());
-    let shown = forks.iter().step_by(forks.len().div_ceil(DOTS).max(1));
-    html! {
-        @if !forks.is_empty() {
-            h4 { "Spread of " (counted(forks.len(), noun)) }
+        @if !rounds.is_empty() {
+            h4 { "Spread of " (counted(rounds.len(), "round")) }
             .spread {
                 svg aria-hidden="true" {
                     (axis.grid())
-                    @for (index, &fork) in shown.enumerate() { circle cx=(axis.at(fork)) cy=(5 + index % 4 * 5) r="2.5" {} }
+                    @for (index, &value) in shown.enumerate() { circle cx=(axis.at(value)) cy=(5 + index % 4 * 5) r="2.5" {} }
                 }
                 (axis.labels(show))
             }
@@ -53,41 +39,76 @@ fn code(code: &Code) -> Markup {
     let same = code.same_code_as.iter().map(|other| ("same code as", other.clone()));
     html! {
         h4 { (visible(&code.function)) }
-        (facts(&diff::facts(&code.summary).into_iter().chain(same).collect::<Vec<_>>()))
+        (facts(&words::code::facts(&code.summary).into_iter().chain(same).collect::<Vec<_>>()))
         (lines(&code.lines))
     }
 }
 
 pub fn benchmark(benchmark: &Benchmark) -> Markup {
-    let mut known = vec![("time", estimate(benchmark.time_ns, units::time))];
+    let mut known = vec![("time", findings::timed(benchmark))];
+    known.extend(benchmark.median_sample_ns.map(|ns| ("median sample", units::time(ns))));
     if let Some(group) = benchmark.group.as_ref().filter(|_| benchmark.versus_fastest.is_some()) {
-        known.push((
-            "against the fastest",
-            format!("{} in {group}", estimate(benchmark.versus_fastest, units::ratio)),
-        ));
+        let ratio = figures::estimate(benchmark.versus_fastest, units::ratio);
+        known.push(("against the fastest", format!("{ratio} in {group}")));
     }
-    if let Some(counts) = &benchmark.counts {
-        known.extend(Metric::ALL.map(|metric| (metric.key, tables::count(metric, Some(counts)))));
+    known.extend(
+        Figure::all()
+            .filter_map(|figure| Some((figure.key(), figure.show(Some(figure.of(benchmark)?))))),
+    );
+    known.extend(benchmark.note.as_ref().map(|note| ("note", verdicts::explained(note))));
+    let mut profile = Table::new(&["share", "function", "source"]);
+    for part in benchmark.profile.iter().take(FUNCTIONS_SHOWN) {
+        let share = Cell::Figure(format!("{:.1}%", 100.0 * part.share));
+        profile.rows.push(vec![
+            share,
+            Cell::text(&part.function),
+            Cell::Text(part.source.clone().unwrap_or_default()),
+        ]);
     }
     html! {
         .inside {
             (facts(&known))
-            (spread(&benchmark.forks_ns, "fork", units::time))
+            (spread(&benchmark.forks_ns, units::time))
+            (flames::graph(benchmark, None))
+            (table(&profile.without_empty_columns(), false))
             @if let Some(kernel) = &benchmark.code { (code(kernel)) }
         }
     }
 }
 
 pub fn comparison(run: &Run, row: &Comparison) -> Markup {
-    let change = row.code.as_ref().filter(|change| change.changed);
+    let sides = run.sides(row);
+    let mut known = findings::comparison_facts(run, row);
+    known.extend(row.note.as_ref().map(|note| ("note", verdicts::explained(note))));
+    known.extend(
+        causes::caveat(&row.causes, row.sampled_code_changed)
+            .map(|caveat| ("note", caveat.to_owned())),
+    );
+    let mut counts = Table::new(&["for one iteration", "base", "new", "change"]);
+    for (figure, values) in sides.both().into_iter().flat_map(Figure::of_both) {
+        counts.rows.push(comparisons::figure_cells(figure, values).into());
+    }
+    let mut rises = Table::new(&["function", "base", "new", ""]);
+    for cause in &row.causes {
+        let [base, new] = [cause.base_ns, cause.new_ns].map(|ns| Cell::Figure(units::time(ns)));
+        rises.rows.push(vec![
+            Cell::text(&cause.function),
+            base,
+            new,
+            Cell::Text(causes::remarks(cause)),
+        ]);
+    }
     html! {
         .inside {
-            (facts(&findings::comparison(run, row).facts))
-            (spread(&row.fork_ratios, "pair", units::ratio))
-            @if let Some(change) = change {
+            (facts(&known))
+            (table(&counts, false))
+            (spread(&row.fork_ratios, units::ratio))
+            @if let Some(new) = sides.new { (flames::graph(new, sides.base)) }
+            (table(&rises, false))
+            @if let Some(change) = row.code.as_ref().filter(|change| change.changed) {
                 h4 { "From the base's machine code to the new" }
                 (lines(&change.diff))
-            } @else if let Some(kernel) = run.sides(row)[1].and_then(|new| new.code.as_ref()) {
+            } @else if let Some(kernel) = sides.new.and_then(|new| new.code.as_ref()) {
                 (code(kernel))
             }
         }

@@ -3,22 +3,25 @@
 mod axis;
 mod charts;
 mod details;
+mod flames;
+mod parts;
+mod plots;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::document::{Cell, Document, Table};
-use super::findings::Finding;
-use super::report::Report;
-use super::{tables, verdict_word};
-use crate::results::Verdict;
-use crate::text::visible;
+use super::view::document::Document;
+use super::view::findings::Finding;
+use super::view::report::Report;
+use super::words::environment::Fact;
+use crate::model::results::Side;
+use crate::sys::text::visible;
+use parts::{badge, class, table};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub fn render(report: &Report) -> String {
     let document = Document::of(report);
-    // The charts' rows hold all that these tables do.
-    let charted = [tables::BENCHMARKS, tables::COMPARISONS, tables::CODE_CHANGES];
+    let subject = visible(&subject(report));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -26,10 +29,11 @@ pub fn render(report: &Report) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "benchgate: " (document.headline) }
+                title { (subject) " · " (document.headline) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
+                p .subject { (subject) }
                 h1 class=(class(document.verdict)) { (document.headline) }
                 label .filter { "Filter " input #filter type="search" placeholder="words of a name"; }
                 @if !document.findings.is_empty() {
@@ -39,8 +43,9 @@ pub fn render(report: &Report) -> String {
                     }
                 }
                 @for run in &report.runs { (charts::ratios(run)) }
+                (plots::all(report))
                 (charts::times(report))
-                @for section in document.sections.iter().filter(|section| !charted.contains(&section.title)) {
+                @for section in document.sections.iter().filter(|section| !section.is_charted) {
                     section { h2 { (section.title) } (table(&section.table, true)) }
                 }
                 p #nothing hidden { "Nothing matches the filter." }
@@ -52,53 +57,37 @@ pub fn render(report: &Report) -> String {
     page.into_string() + "\n"
 }
 
-fn class(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Fail => "fail",
-        Verdict::Pass => "pass",
-        _ => "open",
-    }
-}
-
-/// A sign as well as a word, so that nothing rests on colour.
-fn badge(verdict: Verdict) -> Markup {
-    let sign = match verdict {
-        Verdict::Fail => "✗",
-        Verdict::Pass => "✓",
-        Verdict::Undecided => "?",
-        Verdict::NotRun | Verdict::OutOfScope => "–",
+/// The project, and the commits that were measured.
+fn subject(report: &Report) -> String {
+    let results = &report.runs[0].results;
+    let packages = &results.environment.packages;
+    let project = if packages.is_empty() { "benchgate".to_owned() } else { packages.join(", ") };
+    let named = |side: &Side| match Fact::Commit.of(&side.environment) {
+        Some(commit) => format!("{} ({commit})", side.label),
+        None => side.label.clone(),
     };
-    html! { b .badge.(class(verdict)) { (sign) " " (verdict_word(verdict)) } }
+    match (&report.runs[..], &results.builds[..], Fact::Commit.of(&results.environment)) {
+        ([_], [base, new @ ..], _) => {
+            format!(
+                "{project}: {} against {}",
+                new.iter().map(named).collect::<Vec<_>>().join(", "),
+                named(base)
+            )
+        }
+        ([_], [], Some(commit)) => format!("{project} at {commit}"),
+        _ => project,
+    }
 }
 
 fn finding(finding: &Finding) -> Markup {
     html! {
         article .(class(finding.verdict)) data-name=(visible(&finding.name)) {
             h3 { (badge(finding.verdict)) " " (visible(&finding.name)) }
-            (details::facts(&finding.facts))
-            (details::lines(&finding.code))
-        }
-    }
-}
-
-fn table(table: &Table, filtered: bool) -> Markup {
-    let name = |row: &[Cell]| {
-        row.iter().find(|cell| matches!(cell, Cell::Text(_))).map(|cell| visible(cell.as_str()))
-    };
-    html! {
-        .scroll { table {
-            tr { @for header in &table.headers { th { (visible(header.as_str())) } } }
-            @for row in &table.rows {
-                tr data-name=[name(row).filter(|_| filtered)] {
-                    @for cell in row {
-                        @match cell {
-                            Cell::Verdict(verdict) => td { (badge(*verdict)) },
-                            Cell::Figure(text) => td .figure { (text) },
-                            _ => td { (visible(cell.as_str())) },
-                        }
-                    }
-                }
+            (parts::facts(&finding.facts))
+            (parts::lines(&finding.lines))
+            @if !finding.acceptance.is_empty() {
+                details { summary .legend { "▸ " (Finding::HOW_TO_ACCEPT) } (parts::lines(&finding.acceptance)) }
             }
-        } }
+        }
     }
 }

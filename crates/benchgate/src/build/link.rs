@@ -1,0 +1,125 @@
+//! Links an executable's objects again, in another order.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::sys::{files, process};
+
+/// The linker's command, with its inputs kept in a kit, and without its output.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Link {
+    cwd: PathBuf,
+    variables: Vec<(String, String)>,
+    words: Vec<String>,
+}
+
+impl Link {
+    /// Reads what `--print=link-args` wrote, and keeps the inputs that lie in `out_dir` in `kit`.
+    /// `libraries` is the compiler's `target-libdir`, beside which its lld lies.
+    pub fn keep(line: &str, out_dir: &Path, kit: &Path, libraries: &Path) -> Result<Option<Self>> {
+        let Some(mut link) = parse(line) else { return Ok(None) };
+        link.cwd = std::env::current_dir()?;
+        let Some(output) = link.words.iter().position(|word| word == "-o") else { return Ok(None) };
+        link.words.drain(output..output + 2);
+
+        let mut scratch_folders = Vec::new();
+        for (index, word) in link.words.iter_mut().enumerate() {
+            let path = PathBuf::from(&*word);
+            let Ok(inside) = path.strip_prefix(out_dir) else { continue };
+            if path.is_file() {
+                let name = path.file_name().unwrap_or_default().display();
+                let kept = kit.join(format!("{index}-{name}"));
+                // A later build replaces these files, and never writes into them.
+                fs::hard_link(&path, &kept).or_else(|_| fs::copy(&path, &kept).map(drop))?;
+                *word = kept.display().to_string();
+            }
+            if let Some(folder) = inside.parent().filter(|folder| is_scratch(folder)) {
+                scratch_folders.push(out_dir.join(folder));
+            }
+        }
+        // An option such as `--version-script=FILE` may still name a file in there.
+        for folder in scratch_folders {
+            let named = folder.display().to_string();
+            if !link.words.iter().any(|word| word.starts_with('-') && word.contains(&named)) {
+                files::remove_folder(&folder)?;
+            }
+        }
+
+        let bundled_lld = libraries.with_file_name("bin").join("gcc-ld");
+        if bundled_lld.is_dir() {
+            link.words.push(format!("-B{}", bundled_lld.display()));
+        }
+        link.words.extend(["-fuse-ld=lld", "-Wl,--strip-debug"].map(str::to_owned));
+        Ok(Some(link))
+    }
+
+    /// Writes an executable whose functions and data are in the order that `seed` gives.
+    pub fn run(&self, seed: u32, output: &Path) -> Result<()> {
+        let mut command = Command::new(&self.words[0]);
+        command.current_dir(&self.cwd).envs(self.variables.iter().cloned()).args(&self.words[1..]);
+        for sections in [".text*", ".rodata*", ".data*", ".bss*"] {
+            command.arg(format!("-Wl,--shuffle-sections={sections}={seed}"));
+        }
+        process::output(command.arg("-o").arg(output)).map(drop)
+    }
+}
+
+fn is_scratch(folder: &Path) -> bool {
+    folder.to_string_lossy().starts_with("rustc")
+}
+
+/// The line is a `Command` as Rust's `Debug` shows it: `NAME="value" "program" "argument"`.
+fn parse(line: &str) -> Option<Link> {
+    let mut link = Link { cwd: PathBuf::new(), variables: Vec::new(), words: Vec::new() };
+    let mut rest = line.trim();
+    while let Some((before, quoted)) = rest.split_once('"') {
+        let text;
+        (text, rest) = unquote(quoted)?;
+        match before.rsplit(' ').next()?.strip_suffix('=') {
+            Some(name) => link.variables.push((name.to_owned(), text)),
+            None => link.words.push(text),
+        }
+    }
+    (!link.words.is_empty()).then_some(link)
+}
+
+/// The text up to the closing quote, and what follows it.
+fn unquote(quoted: &str) -> Option<(String, &str)> {
+    let mut bytes = Vec::new();
+    let mut rest = quoted;
+    loop {
+        let (plain, special) = rest.split_at(rest.find(['"', '\\'])?);
+        bytes.extend(plain.bytes());
+        if let Some(after) = special.strip_prefix('"') {
+            return Some((String::from_utf8(bytes).ok()?, after));
+        }
+        let (byte, length) = match *special.as_bytes().get(1)? {
+            b'x' => (u8::from_str_radix(special.get(2..4)?, 16).ok()?, 4),
+            escaped @ (b'"' | b'\'' | b'\\') => (escaped, 2),
+            _ => return None,
+        };
+        bytes.push(byte);
+        rest = &special[length..];
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::model::seeded(500))]
+        #[test]
+        fn a_printed_command_reads_back(words in proptest::collection::vec(r#"[a= "'\\é-]{0,6}"#, 1..5)) {
+            let mut command = Command::new(&words[0]);
+            command.args(&words[1..]).env("PATH", "/a b").env_remove("GONE");
+            let link = parse(&format!("{command:?}\n")).unwrap();
+            assert_eq!(link.words, words);
+            assert_eq!(link.variables, [("PATH".to_owned(), "/a b".to_owned())]);
+        }
+    }
+}

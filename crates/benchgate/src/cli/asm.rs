@@ -1,0 +1,58 @@
+//! `benchgate asm`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::exit::Exit;
+use super::shared::{BUILD_HELP, Cargo};
+use crate::model::Pair;
+use crate::render;
+use crate::sys::console;
+use crate::workflow::asm::{self, Annotations, Builds};
+
+const EXAMPLE: &str = "Example:\n  benchgate asm set_int::raw::Plain --base toolchain=nightly";
+
+/// Show the machine code that a benchmark spends its time in, or that of a function
+#[derive(clap::Args)]
+#[command(after_help = format!("{BUILD_HELP}\n\n{EXAMPLE}"))]
+pub struct Arguments {
+    /// A benchmark's name or a function's path, whole or in part
+    name: String,
+    /// Show how the code differs from that of this build
+    #[arg(long, value_name = "BUILD")]
+    base: Option<String>,
+    /// The build to compare with --base [default: current]
+    #[arg(long, value_name = "BUILD", requires = "base")]
+    new: Option<String>,
+    /// Take the named builds from this file instead of each package's
+    #[arg(long, value_name = "FILE", requires = "base")]
+    rules: Option<PathBuf>,
+    /// Show how often each instruction runs (needs Valgrind)
+    #[arg(long, conflicts_with = "base")]
+    counts: bool,
+    /// The benchmark to run a function in, for its times or its counts
+    #[arg(long, value_name = "BENCHMARK", conflicts_with = "base")]
+    during: Option<String>,
+    /// Read this ELF or Mach-O file instead of building
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "counts", "during"])]
+    executable: Option<PathBuf>,
+    #[command(flatten)]
+    cargo: Cargo,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let Self { name, base, new, rules, counts, during, executable, cargo } = self;
+        let assembly = if let Some(path) = executable {
+            asm::of_file(&name, &path)?
+        } else if let Some(base) = base {
+            let builds = Pair { base, new: new.unwrap_or("current".to_owned()) };
+            asm::of_two_builds(&name, &cargo.into(), &Builds { builds, rules })?
+        } else {
+            asm::of_build(&name, &cargo.into(), &Annotations { counts, during })?
+        };
+        console::print(&render::assembly::render(&assembly))?;
+        Ok(Exit::Holds)
+    }
+}

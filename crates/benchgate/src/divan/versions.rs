@@ -1,0 +1,60 @@
+//! Which Divan a project uses.
+
+use anyhow::{Result, bail};
+use semver::Version;
+
+use crate::build::{Build, Package, Project};
+
+/// CodSpeed's drop-in is a fork of Divan 0.1.17, which projects rename to `divan`.
+const PACKAGES: [&str; 2] = ["divan", "codspeed-divan-compat"];
+const OLDEST: Version = Version::new(0, 1, 14);
+/// The first whose list for nextest has the values of `args`.
+const FULL_LIST: Version = Version::new(0, 1, 19);
+
+/// How an executable can be asked for its benchmarks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    /// One line for each.
+    Terse,
+    /// As a tree without arguments. Every version has this.
+    Tree,
+}
+
+pub fn listing(build: &Build) -> Result<Listing> {
+    let mut listing = Listing::Terse;
+    for (name, version) in build.packages.iter().filter(|(name, _)| PACKAGES.contains(&&**name)) {
+        if name == "divan" && *version < OLDEST {
+            bail!(
+                "this project uses Divan {version}, and benchgate needs {OLDEST} or later; \
+                 run `cargo update -p divan`, and raise the version in Cargo.toml if it is pinned"
+            );
+        }
+        if name != "divan" || *version < FULL_LIST {
+            listing = Listing::Tree;
+        }
+    }
+    Ok(listing)
+}
+
+/// Whether a package depends on Divan, itself or through a member that does.
+pub fn is_used_by(package: &Package, project: &Project) -> bool {
+    let is_divan = |name: &String| PACKAGES.contains(&name.as_str());
+    package.dependencies.iter().chain(&package.dev_dependencies).any(|name| {
+        is_divan(name)
+            || project.package(name).is_some_and(|member| member.dependencies.iter().any(is_divan))
+    })
+}
+
+/// Fails, before anything is built, if the benchmarks are in other members than those selected.
+pub fn ensure_selected_packages_use_divan(project: &Project) -> Result<()> {
+    let users: Vec<_> = project.packages.iter().filter(|p| is_used_by(p, project)).collect();
+    if users.is_empty() || users.iter().any(|package| package.selected) {
+        return Ok(());
+    }
+    let flags: Vec<_> = users.iter().map(|package| format!("-p {}", package.name)).collect();
+    bail!(
+        "the selected packages have no Divan benchmarks, but other members of the workspace do; \
+         add --workspace, or {}",
+        flags.join(" ")
+    )
+}

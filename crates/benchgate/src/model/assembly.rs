@@ -1,0 +1,39 @@
+//! What `asm` shows.
+
+use super::Pair;
+use super::results::{Code, CodeChange, Share};
+
+pub enum Assembly {
+    /// A function that was named, or a benchmark's kernel.
+    Function(Annotated),
+    /// Where a benchmark spends its time.
+    Hottest { bench: String, profile: Vec<Share>, functions: Vec<Annotated> },
+    /// The same functions in two builds.
+    Differences { labels: Pair<String>, functions: Vec<Difference> },
+}
+
+pub struct Annotated {
+    pub code: Code,
+    pub lines: Vec<Line>,
+}
+
+/// One instruction.
+#[derive(Default)]
+pub struct Line {
+    /// Set where a jump lands.
+    pub label: Option<String>,
+    pub text: String,
+    /// How often it runs in one iteration, if that was counted.
+    pub executions: Option<f64>,
+    /// Its share of the benchmark's time, if that was sampled.
+    pub time_share: Option<f64>,
+    /// Its function, file and line, where there is debug information.
+    pub source: Option<String>,
+}
+
+pub struct Difference {
+    pub function: String,
+    /// `None` for a side that does not have the function.
+    pub code: Pair<Option<Code>>,
+    pub change: CodeChange,
+}

@@ -1,0 +1,165 @@
+//! One verdict in full: what was measured, against what, and the code behind it.
+
+use super::report::{Run, full_name};
+use crate::model::results::{
+    Benchmark, Comparison, Note, Presence, RuleResult, Unmatched, Verdict,
+};
+use crate::model::units;
+use crate::render::words::figures::{self, Figure};
+use crate::render::words::{causes, policy, verdicts};
+
+const OFFENDING_SHOWN: usize = 16;
+const TOO_CLOSE: &str =
+    "too close to its limit, or too little measured, to decide in the time allowed";
+
+pub struct Finding {
+    pub verdict: Verdict,
+    pub name: String,
+    /// A rule's file and line.
+    pub place: Option<String>,
+    pub facts: Vec<(&'static str, String)>,
+    /// Offending instructions, or what a crashed process printed.
+    pub lines: Vec<String>,
+    /// The entry that would accept it.
+    pub acceptance: Vec<String>,
+}
+
+impl Finding {
+    pub const HOW_TO_ACCEPT: &str = "If this is meant, add to the package's benchgate.toml:";
+
+    fn new(
+        verdict: Verdict,
+        name: String,
+        mut facts: Vec<(&'static str, String)>,
+        note: Option<&Note>,
+    ) -> Self {
+        let fallback = (verdict == Verdict::Undecided).then(|| TOO_CLOSE.to_owned());
+        facts.extend(note.map(verdicts::explained).or(fallback).map(|words| ("note", words)));
+        Self {
+            verdict,
+            name,
+            place: None,
+            facts,
+            lines: verdicts::output(note),
+            acceptance: Vec::new(),
+        }
+    }
+}
+
+/// One for each rule, comparison and unmatched benchmark or, in a `run`, for each benchmark.
+pub fn all(run: &Run) -> Vec<Finding> {
+    let results = &run.results;
+    let mut findings: Vec<_> = results.rules.iter().map(rule).collect();
+    findings.extend(results.comparisons.iter().map(|row| comparison(run, row)));
+    findings.extend(results.unmatched.iter().map(|row| unmatched(run, row)));
+    if findings.is_empty() {
+        findings.extend(results.benchmarks.iter().map(benchmark));
+    }
+    for finding in &mut findings {
+        finding.name = run.tagged(&finding.name);
+    }
+    findings
+}
+
+fn rule(rule: &RuleResult) -> Finding {
+    let place = format!("{}:{}", rule.file, rule.line);
+    let mut facts = Vec::from_iter(rule.versus.clone().map(|versus| ("versus", versus)));
+    facts.extend([("measured", rule.measured.clone()), ("limit", rule.limit.clone())]);
+    facts.extend(
+        rule.why.as_ref().map(|why| ("why", why.trim().lines().collect::<Vec<_>>().join(" "))),
+    );
+    facts.push(("rule", place.clone()));
+    let mut finding = Finding::new(rule.verdict, rule.name.clone(), facts, rule.note.as_ref());
+    finding.place = Some(place);
+    finding.lines.extend(rule.offending.iter().take(OFFENDING_SHOWN).cloned());
+    if rule.offending.len() > OFFENDING_SHOWN {
+        finding.lines.push(format!("… and {} more", rule.offending.len() - OFFENDING_SHOWN));
+    }
+    finding
+}
+
+/// The times, the limits and the kernel.
+pub fn comparison_facts(run: &Run, row: &Comparison) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    let sides = run.sides(row).map(|side| side.filter(|side| side.time_ns.is_some()).map(timed));
+    facts.extend(sides.base.map(|time| ("base", time)));
+    facts.extend(sides.new.map(|time| ("new", time)));
+    if row.ratio.is_some() {
+        facts.push(("ratio", figures::estimate(row.ratio, units::ratio)));
+        facts.push(("limit", format!("at most {}", units::ratio(run.limit(row)))));
+    }
+    facts.extend(row.costs.iter().map(|check| ("cost", policy::cost(check))));
+    facts.extend(row.accepted.clone().map(|why| ("accepted", why)));
+    facts.extend(row.code.as_ref().map(|code| ("kernel", code.how.clone())));
+    facts
+}
+
+fn comparison(run: &Run, row: &Comparison) -> Finding {
+    let mut facts = comparison_facts(run, row);
+    let mut changes = Vec::new();
+    for (figure, values) in run.sides(row).both().into_iter().flat_map(Figure::of_both) {
+        if figure.differs(values) {
+            changes.push(format!(
+                "{} {} → {}",
+                figure.key(),
+                figure.show(values.base),
+                figure.show(values.new)
+            ));
+        }
+    }
+    facts.extend((!changes.is_empty()).then(|| ("counts", changes.join(", "))));
+    facts.extend(row.causes.iter().map(|cause| ("cause", causes::line(cause))));
+    facts.extend(
+        causes::caveat(&row.causes, row.sampled_code_changed)
+            .map(|caveat| ("note", caveat.to_owned())),
+    );
+
+    let mut finding =
+        Finding::new(row.verdict, full_name(&row.name, Some(&row.build)), facts, row.note.as_ref());
+    if row.verdict == Verdict::Fail && has_base_revision(run) {
+        finding.acceptance = policy::accepting(row);
+    }
+    finding
+}
+
+/// An entry counts only if the base lacks it, so not where both sides are built from one tree.
+fn has_base_revision(run: &Run) -> bool {
+    run.results.builds.first().is_some_and(|base| base.is_revision)
+}
+
+fn unmatched(run: &Run, row: &Unmatched) -> Finding {
+    let added = run.benchmark(&row.build, &row.name);
+    let change = match (row.change, row.verdict) {
+        (Presence::Added, _) => "added",
+        (Presence::Removed, Some(Verdict::Fail)) => {
+            "removed: the base has it, and this build lacks, ignores or skips it; --allow-removed allows that"
+        }
+        (Presence::Removed, _) => "removed",
+    };
+    let mut facts = vec![("change", change.to_owned())];
+    facts.extend(added.map(|added| ("time", timed(added))));
+    facts.extend(row.accepted.clone().map(|why| ("accepted", why)));
+    let (verdict, note) =
+        (row.verdict.unwrap_or(Verdict::NotRun), added.and_then(|added| added.note.as_ref()));
+    let mut finding = Finding::new(verdict, full_name(&row.name, Some(&row.build)), facts, note);
+    if verdict == Verdict::Fail && has_base_revision(run) {
+        finding.acceptance = policy::accepting_removal(&row.name);
+    }
+    finding
+}
+
+fn benchmark(benchmark: &Benchmark) -> Finding {
+    let mut facts = vec![("time", timed(benchmark))];
+    facts.extend(
+        Figure::all()
+            .filter_map(|figure| Some((figure.key(), figure.show(Some(figure.of(benchmark)?))))),
+    );
+    Finding::new(benchmark.verdict(), benchmark.name.clone(), facts, benchmark.note.as_ref())
+}
+
+/// Its time, and its throughput if it has one.
+pub fn timed(benchmark: &Benchmark) -> String {
+    let (time, throughput) =
+        (figures::estimate(benchmark.time_ns, units::time), figures::throughput(benchmark));
+    if throughput.is_empty() { time } else { format!("{time}, {throughput}") }
+}

@@ -1,0 +1,96 @@
+//! One or more sets of results, labelled by what differs between them.
+
+use std::collections::HashMap;
+
+use crate::model::results::{Benchmark, Comparison, Note, Results, Verdict};
+use crate::model::{Pair, names};
+use crate::render::words::environment::{self, Fact};
+
+pub struct Report {
+    pub runs: Vec<Run>,
+}
+
+pub struct Run {
+    /// Empty if it is the only one.
+    pub label: String,
+    pub results: Results,
+    /// Indices of benchmarks, by build and then name.
+    index: HashMap<String, HashMap<String, usize>>,
+}
+
+impl Report {
+    /// Takes each set with the name of its file.
+    pub fn new(files: Vec<(String, Results)>) -> Self {
+        let environments: Vec<_> = files.iter().map(|(_, results)| &results.environment).collect();
+        let differing = Fact::differing(&environments);
+        let plain: Vec<_> =
+            environments.iter().map(|own| environment::phrases(&differing, own)).collect();
+        let mut labels = Vec::new();
+        for (label, (file, _)) in plain.iter().zip(&files) {
+            let is_unique = plain.iter().filter(|other| *other == label).count() == 1;
+            labels.push(if is_unique {
+                label.clone()
+            } else {
+                format!("{label} {file}").trim_start().to_owned()
+            });
+        }
+        let runs = names::distinct(labels).into_iter().zip(files);
+        Self { runs: runs.map(|(label, (_, results))| Run::new(label, results)).collect() }
+    }
+
+    /// The gravest of the runs' own verdicts. A run that judged nothing never looks passed.
+    pub fn verdict(&self) -> Verdict {
+        self.runs.iter().map(|run| run.results.verdict()).min().unwrap_or(Verdict::NotRun)
+    }
+}
+
+impl Run {
+    fn new(label: String, results: Results) -> Self {
+        let mut index = HashMap::<_, HashMap<_, _>>::new();
+        for (at, benchmark) in results.benchmarks.iter().enumerate() {
+            let build = benchmark.build.clone().unwrap_or_default();
+            index.entry(build).or_default().insert(benchmark.name.clone(), at);
+        }
+        Self { label, results, index }
+    }
+
+    pub fn benchmark(&self, build: &str, name: &str) -> Option<&Benchmark> {
+        Some(&self.results.benchmarks[*self.index.get(build)?.get(name)?])
+    }
+
+    pub fn base_label(&self) -> &str {
+        self.results.builds.first().map_or("base", |side| &side.label)
+    }
+
+    pub fn sides(&self, row: &Comparison) -> Pair<Option<&Benchmark>> {
+        Pair { base: self.base_label(), new: &row.build }
+            .map(|build| self.benchmark(build, &row.name))
+    }
+
+    /// The ratio that a row may reach.
+    pub fn limit(&self, row: &Comparison) -> f64 {
+        1.0 + row.threshold.or(self.results.threshold).unwrap_or(0.0)
+    }
+
+    /// Whether the whole interval shows a gain as large as the threshold.
+    pub fn is_gain(&self, row: &Comparison) -> bool {
+        let is_large =
+            row.ratio.and_then(|ratio| ratio.high).is_some_and(|high| high * self.limit(row) < 1.0);
+        is_large && row.note != Some(Note::OptimisedAway)
+    }
+
+    /// Whether the whole interval lies beyond the threshold.
+    pub fn is_loss(&self, row: &Comparison) -> bool {
+        row.ratio.and_then(|ratio| ratio.low).is_some_and(|low| low > self.limit(row))
+    }
+
+    /// `text`, and the label if there is one.
+    pub fn tagged(&self, text: &str) -> String {
+        if self.label.is_empty() { text.to_owned() } else { format!("{text} [{}]", self.label) }
+    }
+}
+
+/// A benchmark's name and, in a comparison, its side.
+pub fn full_name(name: &str, build: Option<&str>) -> String {
+    build.map_or(name.to_owned(), |build| format!("{name} [{build}]"))
+}

@@ -1,0 +1,62 @@
+//! The policy of `compare`: its limits, and the entries that accept a failure.
+
+use crate::model::results::{Comparison, Cost, CostCheck, Relaxed, Verdict};
+use crate::model::units;
+use crate::sys::text::is_invisible;
+
+/// An accepted ratio leaves this much room above the interval, so that the next run can decide.
+const HEADROOM: f64 = 1.05;
+
+fn noun(cost: Cost) -> &'static str {
+    match cost {
+        Cost::Instructions => "instructions",
+        Cost::Allocations => "allocations",
+        Cost::AllocatedBytes => "allocated bytes",
+    }
+}
+
+pub fn cost(check: &CostCheck) -> String {
+    let [base, new] =
+        [check.base, check.new].map(|value| value.map_or("unknown".to_owned(), units::count));
+    let limit = check.max_ratio.map_or("no limit".to_owned(), |limit| format!("at most {limit}×"));
+    format!("{} {base} → {new} ({limit})", noun(check.cost))
+}
+
+pub fn relaxed(change: Relaxed) -> String {
+    match change {
+        Relaxed::Threshold { base, new } => {
+            format!("threshold {} → {}", units::percent(base), units::percent(new))
+        }
+        Relaxed::Cost { cost, base, new: Some(new) } => format!("{} {base} → {new}", cost.key()),
+        Relaxed::Cost { cost, base, new: None } => format!("{} {base} → no limit", cost.key()),
+        Relaxed::Gate => "now only reported".to_owned(),
+    }
+}
+
+/// The `[[accept]]` entry that would let a failed comparison through. Its empty `why` is refused
+/// until someone fills it in.
+pub fn accepting(row: &Comparison) -> Vec<String> {
+    let round_up = |ratio: f64| (ratio * 100.0).ceil() / 100.0;
+    let highest = row.ratio.map_or(1.0, |ratio| ratio.high.unwrap_or(ratio.median));
+    let mut limits = vec![format!("max_ratio = {:?}", round_up(highest * HEADROOM))];
+    for check in row.costs.iter().filter(|check| check.verdict == Verdict::Fail) {
+        let ratio = check.new.zip(check.base).map_or(f64::INFINITY, |(new, base)| new / base);
+        limits.push(format!("{} = {:?}", check.cost.key(), round_up(ratio)));
+    }
+    entry(&row.name, limits)
+}
+
+pub fn accepting_removal(name: &str) -> Vec<String> {
+    entry(name, vec!["removed = true".to_owned()])
+}
+
+fn entry(name: &str, limits: Vec<String>) -> Vec<String> {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if is_invisible(c) => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    let bench = format!("bench = \"{}\"", name.chars().map(escape).collect::<String>());
+    let why = "why = \"\"  # the reason for the trade".to_owned();
+    ["[[accept]]".to_owned(), bench].into_iter().chain(limits).chain([why]).collect()
+}

@@ -1,0 +1,7 @@
+//! The operating system: child processes, CPUs, files, the console and text.
+
+pub mod console;
+pub mod cpu;
+pub mod files;
+pub mod process;
+pub mod text;

@@ -1,0 +1,150 @@
+//! Runs children so that none outlives us, hangs us or floods us.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "portable.rs")]
+mod child;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::sys::text::tail;
+
+const OUTPUT_LIMIT_MIB: u64 = 64;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub timeout: Option<Duration>,
+    /// The one CPU to run on.
+    pub cpu: Option<usize>,
+    /// Let the child write to our stderr.
+    pub show_stderr: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    Status(ExitStatus),
+    TimedOut(Duration),
+    Flooded,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Status(status) if status.code().is_none() => write!(f, "was killed ({status})"),
+            Self::Status(status) => write!(f, "failed ({status})"),
+            Self::TimedOut(limit) => {
+                write!(f, "timed out after {limit:?}; if it is slow, not hung, raise --timeout")
+            }
+            Self::Flooded => write!(f, "printed more than the limit of {OUTPUT_LIMIT_MIB} MiB"),
+        }
+    }
+}
+
+pub struct Finished {
+    pub fault: Option<Fault>,
+    pub stdout: String,
+    pub stderr: String,
+    pub wall: Duration,
+    /// Whether it started threads or processes.
+    pub parallel: bool,
+}
+
+pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)));
+    ensure!(!interrupted(), "interrupted");
+
+    // Files, not pipes: no reader has to wake up while the child is being timed.
+    let capture = || tempfile::tempfile().context("cannot make a temporary file");
+    let (stdout, stderr) = (capture()?, capture()?);
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?);
+    if !options.show_stderr {
+        command.stderr(stderr.try_clone()?);
+    }
+    let flooded = || {
+        let size = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
+        (size(&stdout) + size(&stderr) > OUTPUT_LIMIT_MIB << 20).then_some(Fault::Flooded)
+    };
+
+    let start = Instant::now();
+    let mut cut_off = None;
+    let (status, parallel) = child::run(command, options.cpu, || {
+        let overdue = options.timeout.filter(|&limit| start.elapsed() > limit);
+        cut_off = cut_off.or(overdue.map(Fault::TimedOut)).or_else(flooded);
+        cut_off.is_some() || interrupted()
+    })
+    .with_context(|| format!("cannot run `{}`", command.get_program().display()))?;
+    let wall = start.elapsed();
+    ensure!(!interrupted(), "interrupted");
+
+    let fault = cut_off.or_else(flooded).or((!status.success()).then_some(Fault::Status(status)));
+    Ok(Finished { fault, stdout: read_back(stdout)?, stderr: read_back(stderr)?, wall, parallel })
+}
+
+fn read_back(mut file: File) -> Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(OUTPUT_LIMIT_MIB << 20).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// What a tool such as git or rustc prints, without its last newline.
+pub fn output(command: &mut Command) -> Result<String> {
+    let finished = run(command, Options::default())?;
+    if let Some(fault) = finished.fault {
+        bail!("`{}` {fault}:{}", command.get_program().display(), tail(&finished.stderr));
+    }
+    Ok(finished.stdout.trim_end_matches(['\r', '\n']).to_owned())
+}
+
+/// [`output`] of several commands at once.
+pub fn outputs<const N: usize>(commands: [Command; N]) -> [Result<String>; N] {
+    let mut outputs = in_parallel(commands, |mut command| output(&mut command)).into_iter();
+    std::array::from_fn(|_| outputs.next().expect("there is one for each command"))
+}
+
+/// Does `work` on every item at once, each on a thread of its own.
+pub fn in_parallel<T: Send, U: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = items.into_iter().map(|item| scope.spawn(|| work(item))).collect();
+        let joined = threads.into_iter().map(|thread| thread.join());
+        joined
+            .map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+/// Does `work` on every item, on as many threads as there are CPUs. The order is kept.
+pub fn on_every_cpu<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let next = AtomicUsize::new(0);
+    let work_until_none_is_left = |_| {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            match items.get(index) {
+                Some(item) => done.push((index, work(item))),
+                None => return done,
+            }
+        }
+    };
+    let workers = in_parallel(0..super::cpu::count().min(items.len()), work_until_none_is_left);
+    let mut done: Vec<_> = workers.into_iter().flatten().collect();
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, outcome)| outcome).collect()
+}

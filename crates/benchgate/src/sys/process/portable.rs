@@ -1,0 +1,26 @@
+//! A child where there are no process groups. The console sends Ctrl-C to its descendants itself.
+
+use std::io;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use crate::sys::cpu;
+
+/// Returns the status, and whether the child started threads or processes.
+pub fn run(
+    command: &mut Command,
+    cpu: Option<usize>,
+    mut should_kill: impl FnMut() -> bool,
+) -> io::Result<(ExitStatus, bool)> {
+    cpu::confine(command, cpu);
+    let mut child = command.spawn()?;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok((status, cpu::ran_in_parallel(child.id())));
+        }
+        if should_kill() {
+            child.kill()?;
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}

@@ -1,0 +1,71 @@
+//! `benchgate check`: judges each rule of each rules file.
+
+mod case;
+mod expand;
+mod functions;
+mod measured;
+mod names;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::{Counting, Options, Suite};
+use crate::build::Project;
+use crate::measure::{Machine, Meter, counts};
+use crate::model::results::{Note, Results, RuleKind};
+use crate::rules::{self, RulesFile};
+use crate::sys::console;
+use measured::Counts;
+
+pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
+    let (filter, project) = options.start()?;
+    let files = load(rules_path, options, &project)?;
+    let suite = Suite::in_place(&options.cargo, &project, options.limits.timeout)?;
+    let expansion = expand::expand(&files, &suite, &filter, &options.cargo)?;
+
+    let has_count_rules = expansion.cases.iter().any(|case| case.rule.kind == RuleKind::Count);
+    let counts = match options.counting {
+        Counting::Always => Counts::Required,
+        Counting::WhereLimited if has_count_rules && counts::can_count(&suite.build) => {
+            Counts::WherePossible
+        }
+        Counting::WhereLimited => Counts::LeftOut(Note::NeedsValgrind),
+        Counting::Never => Counts::LeftOut(Note::CountsLeftOut),
+    };
+    let will_count = has_count_rules && !matches!(counts, Counts::LeftOut(_));
+    let mut machine = Machine::new(options.limits, will_count, &project.target_dir);
+    let mut results = Results::new(suite.environment(machine.pinned_cpu()));
+    results.rules = expansion.settled;
+    measured::judge(&mut machine, &expansion.cases, &counts, options.limits.budget, &mut results)?;
+
+    results.rules.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    if !results.verdict().is_judged() {
+        console::note(
+            "error: nothing was checked: every selected rule is out of scope, or was not run",
+        );
+    }
+    Ok(results)
+}
+
+fn load(named: Option<&Path>, options: &Options, project: &Project) -> Result<Vec<RulesFile>> {
+    let files = rules::load(named, project, options.selects_whole_workspace(project))?;
+    let with_rules: Vec<_> = files.iter().filter(|file| !file.rules.is_empty()).collect();
+    let source = match named {
+        Some(path) => path.display().to_string(),
+        None => format!("a {} of the selected packages", rules::FILE_NAME),
+    };
+    ensure!(!with_rules.is_empty(), "no rules to check: none was found in {source}");
+
+    for package in
+        project.packages.iter().filter(|package| package.selected && !package.benches.is_empty())
+    {
+        if !with_rules
+            .iter()
+            .any(|file| file.package.as_ref().is_none_or(|name| *name == package.name))
+        {
+            console::note(&format!("left out: `{}` has no rules", package.name));
+        }
+    }
+    Ok(files)
+}

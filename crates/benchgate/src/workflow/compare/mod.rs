@@ -1,0 +1,123 @@
+//! `benchgate compare`: judges each benchmark of each new build against the base.
+
+mod explain;
+mod lineup;
+mod policy;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Counting, Options, Suite};
+use crate::build::{Build, Project, Spec};
+use crate::divan::{self, Bench};
+use crate::measure::{Machine, Meter, counts};
+use crate::model::results::{Results, Side};
+use crate::model::{Pair, names};
+use crate::rules::{self, RulesFile};
+use crate::sys::console;
+use lineup::Contender;
+use policy::Policies;
+use rows::Settings;
+
+pub struct CompareOptions {
+    pub base: String,
+    pub new: Vec<String>,
+    pub threshold: f64,
+    pub rules: Option<PathBuf>,
+    pub allow_removed: bool,
+}
+
+pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
+    let (filter, project) = options.start()?;
+    divan::ensure_selected_packages_use_divan(&project)?;
+    // A mistake in the working tree's rules shows before anything is built.
+    rules::load(own.rules.as_deref(), &project, true)?;
+    let written = std::iter::once(&own.base).chain(&own.new);
+    let specs = written.map(|text| super::parse_build(text, own.rules.as_deref(), &project));
+    let specs = specs.collect::<Result<Vec<_>>>()?;
+
+    let mut suites = Vec::new();
+    for spec in &specs {
+        let suite =
+            Suite::list(Build::side(&options.cargo, &project, spec)?, options.limits.timeout);
+        suites.push(suite.with_context(|| format!("build `{}`", spec.label))?);
+    }
+    let known: Vec<Bench> = suites.iter().flat_map(|suite| suite.benches.iter().cloned()).collect();
+    filter.ensure_selected(&filter.select(&known), &known)?;
+
+    let labels = names::distinct(specs.iter().map(|spec| spec.label.clone()));
+    let mut contenders = Vec::new();
+    for (suite, label) in suites.iter().zip(&labels) {
+        let benches = filter.select(&suite.benches);
+        divan::ensure_distinct(&benches)?;
+        contenders.push(Contender { label: label.clone(), benches });
+    }
+    let base = contenders.remove(0);
+    let mut new = Vec::new();
+    for (contender, suite) in contenders.into_iter().zip(&suites[1..]) {
+        let sides = Pair { base: &suites[0], new: suite };
+        new.push((contender, policies(options, own, &project, &specs[0], sides)?));
+    }
+
+    let can_count = || suites.iter().all(|suite| counts::can_count(&suite.build));
+    let has_limits = new.iter().any(|(_, policies)| policies.limit_costs());
+    let settings = Settings {
+        threshold: own.threshold,
+        allow_removed: own.allow_removed,
+        budget: options.limits.budget,
+        counting: options.counting,
+        can_count: options.counting == Counting::Always || (has_limits && can_count()),
+    };
+    let mut machine = Machine::new(options.limits, settings.can_count, &project.target_dir);
+    let environment = |suite: &Suite| suite.environment(machine.pinned_cpu());
+    let mut results = Results::new(environment(&suites[1]));
+    for ((label, suite), spec) in labels.into_iter().zip(&suites).zip(&specs) {
+        results.builds.push(Side {
+            label,
+            environment: environment(suite),
+            is_revision: spec.rev.is_some(),
+        });
+    }
+    rows::judge(&mut machine, &base, &new, &settings, &mut results)?;
+    Ok(results)
+}
+
+/// Each side's policy comes from its own files.
+fn policies(
+    options: &Options,
+    own: &CompareOptions,
+    working: &Project,
+    base_spec: &Spec,
+    sides: Pair<&Suite>,
+) -> Result<Policies> {
+    let new = rules_of(sides.new, own.rules.as_deref(), working)?;
+    // The change under test may be the one that repairs the file.
+    let base = rules_of(sides.base, own.rules.as_deref(), working).unwrap_or_else(|error| {
+        console::note(&format!("the base has no policy, as its rules cannot be read: {error:#}"));
+        Vec::new()
+    });
+    let policies = Policies::new(Pair { base, new });
+    if options.cargo.benches.is_empty() {
+        let both = [&sides.base.benches[..], &sides.new.benches[..]].concat();
+        // A pattern that only an older revision matches would fail the next change instead.
+        let current = if base_spec.rev.is_some() { &sides.new.benches } else { &both };
+        let covers_all = own.rules.is_some() || options.selects_whole_workspace(working);
+        policies.ensure_patterns_match(current, &both, covers_all)?;
+    }
+    Ok(policies)
+}
+
+/// A file that the user named is looked for in the side's own tree, if it lies in the working tree.
+fn rules_of(side: &Suite, named: Option<&Path>, working: &Project) -> Result<Vec<RulesFile>> {
+    let project = &side.build.project;
+    let Some(named) = named else { return rules::load(None, project, true) };
+    match side.build.counterpart(named) {
+        Some(own) if !own.exists() => Ok(Vec::new()),
+        Some(own) => rules::load(Some(&own), project, true),
+        None => rules::load(Some(named), working, true),
+    }
+}

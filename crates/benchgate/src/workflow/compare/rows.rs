@@ -1,0 +1,267 @@
+//! Measures a lineup, and gives each of its rows a verdict.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::explain;
+use super::lineup::{self, Contender, Lineup};
+use super::policy::{self, Policies, Terms};
+use crate::code::diff;
+use crate::divan::Bench;
+use crate::judge::{cost, time};
+use crate::measure::Meter;
+use crate::model::results::{
+    Benchmark, Comparison, Cost, CostCheck, Loosening, Note, Presence, Results, Unmatched, Verdict,
+};
+use crate::model::{Pair, names};
+use crate::workflow::Counting;
+use crate::workflow::kernels::Kernels;
+use crate::workflow::lab::{Lab, SubjectId};
+use crate::workflow::rounds::{self, Ending, Question};
+
+/// For a benchmark that is timed, but not judged.
+const ROUNDS_TO_REPORT: usize = 12;
+
+pub struct Settings {
+    pub threshold: f64,
+    pub allow_removed: bool,
+    pub budget: Option<Duration>,
+    pub counting: Counting,
+    pub can_count: bool,
+}
+
+/// What a question of `compare` is about. An added benchmark's has no `versus`.
+struct Row<'a> {
+    build: &'a str,
+    usual: Terms,
+    /// `usual`, unless `accepted` gives a reason for more.
+    terms: Terms,
+    accepted: Option<&'a str>,
+}
+
+/// Each new side comes with its policies.
+pub fn judge(
+    meter: &mut dyn Meter,
+    base: &Contender,
+    new: &[(Contender, Policies)],
+    settings: &Settings,
+    results: &mut Results,
+) -> Result<()> {
+    let mut lab = Lab::new(meter);
+    let lineups =
+        lineup::line_up(&mut lab, base, &Vec::from_iter(new.iter().map(|(side, _)| side)))?;
+    let mut questions = Vec::new();
+    for (lineup, (side, policies)) in lineups.iter().zip(new) {
+        questions.extend(questions_of(&lab, lineup, &side.label, policies, settings));
+        results.loosened.extend(loosened(&lab, lineup, &side.label, policies, settings));
+        let removals =
+            lineup.removed.iter().map(|bench| removal(bench, &side.label, policies, settings));
+        results.unmatched.extend(removals);
+    }
+
+    let gated = questions.iter().filter(|question| is_gated(question)).count();
+    let ending = rounds::ask(&mut lab, &mut questions, settings.budget, |question, _| {
+        if is_gated(question) {
+            time::comparison(&question.observations, question.about.terms.threshold, gated)
+                .is_settled
+        } else {
+            question.observations.len() >= ROUNDS_TO_REPORT
+        }
+    });
+    let to_count: Vec<_> =
+        questions.iter().filter(|question| needs_counts(&lab, question, settings)).collect();
+    lab.count(to_count.into_iter().flat_map(Question::subjects));
+
+    let mut records = records(&lab, &base.label, &questions);
+    let mut rows = Vec::new();
+    for question in &questions {
+        let new = &records[&question.subject];
+        match question.versus {
+            Some(base) => {
+                let sides = Pair { base: &records[&base], new };
+                let ids = Pair { base, new: question.subject };
+                rows.push((comparison(&lab, question, sides, gated, settings), ids));
+            }
+            None => results.unmatched.push(addition(new, question.about.build)),
+        }
+    }
+    let ratio = |row: &Comparison| row.ratio.map_or(1.0, |ratio| ratio.median);
+    rows.sort_by(|(a, _), (b, _)| a.verdict.cmp(&b.verdict).then(ratio(b).total_cmp(&ratio(a))));
+    explain::failures(&mut lab, &mut rows, &mut records);
+    results.comparisons = rows.into_iter().map(|(row, _)| row).collect();
+    results.benchmarks = records.into_values().collect();
+    results.threshold = Some(settings.threshold);
+    results.out_of_budget =
+        ending == Ending::OutOfBudget && results.verdicts().contains(&Verdict::Undecided);
+    results.unmatched.sort_by(|a, b| names::order(&a.name, &b.name));
+    results.benchmarks.sort_by(|a, b| names::order(&a.name, &b.name));
+    Ok(())
+}
+
+fn questions_of<'a>(
+    lab: &Lab,
+    lineup: &Lineup,
+    build: &'a str,
+    policies: &'a Policies,
+    settings: &Settings,
+) -> Vec<Question<Row<'a>>> {
+    let shared = lineup.shared.iter().map(|pair| (pair.new, Some(pair.base)));
+    let added = lineup.added.iter().map(|&id| (id, None));
+    let mut questions = Vec::new();
+    for (subject, versus) in shared.chain(added) {
+        let bench = &lab[subject].bench;
+        let mut usual = policies.terms(bench, settings.threshold).new;
+        if settings.counting == Counting::Never {
+            usual.max_ratios.clear();
+        }
+        let acceptance = policies.acceptance(bench, false);
+        let terms = acceptance.map_or(usual.clone(), |acceptance| usual.raised_by(acceptance));
+        let accepted = acceptance.map(|acceptance| acceptance.why.as_str());
+        questions.push(Question::new(Row { build, usual, terms, accepted }, subject, versus));
+    }
+    questions
+}
+
+fn is_gated(question: &Question<Row>) -> bool {
+    question.versus.is_some() && question.about.terms.gate
+}
+
+/// Divan's `AllocProfiler`, where a benchmark has it, gives the figures on memory without Valgrind.
+fn needs_counts(lab: &Lab, question: &Question<Row>, settings: &Settings) -> bool {
+    let has_memory = question.subjects().all(|id| lab[id].record().memory.is_some());
+    let is_counted = |cost: &Cost| *cost == Cost::Instructions || !has_memory;
+    let is_limited =
+        question.versus.is_some() && question.about.terms.max_ratios.keys().any(is_counted);
+    settings.counting == Counting::Always || (settings.can_count && is_limited)
+}
+
+fn records(
+    lab: &Lab,
+    base_label: &str,
+    questions: &[Question<Row>],
+) -> BTreeMap<SubjectId, Benchmark> {
+    let mut kernels = Kernels::default();
+    let mut records = BTreeMap::new();
+    for question in questions {
+        let base = question.versus.map(|id| (id, base_label));
+        for (id, label) in base.into_iter().chain([(question.subject, question.about.build)]) {
+            records.entry(id).or_insert_with(|| Benchmark {
+                build: Some(label.to_owned()),
+                code: kernels.explanation(&lab[id].bench),
+                ..lab[id].record()
+            });
+        }
+    }
+    records
+}
+
+fn cost_checks(terms: &Terms, sides: Pair<&Benchmark>) -> Vec<CostCheck> {
+    let check = |(&kind, &limit): (&Cost, &f64)| {
+        cost::check(kind, limit, sides.map(|side| side.cost(kind)))
+    };
+    terms.max_ratios.iter().map(check).collect()
+}
+
+fn comparison(
+    lab: &Lab,
+    question: &Question<Row>,
+    sides: Pair<&Benchmark>,
+    gated: usize,
+    settings: &Settings,
+) -> Comparison {
+    let Row { build, usual, terms, accepted } = &question.about;
+    let mut judged = time::comparison(&question.observations, terms.threshold, gated);
+    let mut costs = Vec::new();
+    match lab.obstacle(question.subjects()) {
+        Some(note) => judged = judged.overruled_by(note),
+        None => costs = cost_checks(terms, sides),
+    }
+    let counting_fault = question.subjects().find_map(|id| lab[id].counting_fault());
+    let (mut verdict, mut note) = (judged.verdict, judged.note);
+    if let Some(fault) = counting_fault {
+        (verdict, note) = (Verdict::Error, Some(fault.clone()));
+    } else if let Some(gravest) =
+        costs.iter().map(|check| check.verdict).min().filter(|&gravest| gravest < verdict)
+    {
+        verdict = gravest;
+        note = if gravest == Verdict::Error { Some(Note::CostUnknown) } else { note };
+    }
+
+    let meets_usual_terms = || {
+        time::comparison(&question.observations, usual.threshold, gated).verdict == Verdict::Pass
+            && cost_checks(usual, sides).iter().all(|check| check.verdict == Verdict::Pass)
+    };
+    let verdict = match verdict {
+        Verdict::Fail | Verdict::Undecided | Verdict::Pass if !terms.gate => Verdict::ReportOnly,
+        Verdict::Pass if accepted.is_some() && !meets_usual_terms() => Verdict::Accepted,
+        verdict => verdict,
+    };
+    Comparison {
+        name: sides.new.name.clone(),
+        build: (*build).to_owned(),
+        ratio: judged.estimate,
+        verdict,
+        fork_ratios: judged.rounds,
+        code: sides
+            .map(|side| side.code.as_ref().map(|code| &code.lines[..]))
+            .both()
+            .map(diff::change),
+        note,
+        threshold: (terms.threshold != settings.threshold).then_some(terms.threshold),
+        costs,
+        accepted: accepted.filter(|_| verdict != Verdict::Pass).map(str::to_owned),
+        causes: Vec::new(),
+        sampled_code_changed: None,
+    }
+}
+
+fn addition(added: &Benchmark, build: &str) -> Unmatched {
+    let verdict = Some(added.verdict()).filter(|&verdict| verdict == Verdict::Error);
+    Unmatched {
+        name: added.name.clone(),
+        build: build.to_owned(),
+        change: Presence::Added,
+        verdict,
+        accepted: None,
+    }
+}
+
+fn removal(bench: &Bench, build: &str, policies: &Policies, settings: &Settings) -> Unmatched {
+    let accepted = policies.acceptance(bench, true).map(|acceptance| acceptance.why.clone());
+    let verdict = match accepted {
+        Some(_) => Some(Verdict::Accepted),
+        None => (!settings.allow_removed).then_some(Verdict::Fail),
+    };
+    Unmatched {
+        name: bench.name.clone(),
+        build: build.to_owned(),
+        change: Presence::Removed,
+        verdict,
+        accepted,
+    }
+}
+
+fn loosened(
+    lab: &Lab,
+    lineup: &Lineup,
+    build: &str,
+    policies: &Policies,
+    settings: &Settings,
+) -> Vec<Loosening> {
+    let mut all = Vec::<Loosening>::new();
+    for bench in lineup.shared.iter().map(|pair| &lab[pair.new].bench) {
+        for change in policy::relaxations(&policies.terms(bench, settings.threshold)) {
+            match all.iter_mut().find(|known| known.change == change) {
+                Some(known) => known.benchmarks.push(bench.name.clone()),
+                None => all.push(Loosening {
+                    build: build.to_owned(),
+                    change,
+                    benchmarks: vec![bench.name.clone()],
+                }),
+            }
+        }
+    }
+    all
+}

@@ -1,0 +1,148 @@
+//! Whole comparisons of scripted builds.
+
+use std::time::Duration;
+
+use super::*;
+use crate::model::results::Verdict::{self, *};
+use crate::model::results::{Cost, Environment, Note, Presence, Relaxed};
+use crate::workflow::fake::Behaviour::{self, *};
+use crate::workflow::fake::FakeMeter;
+
+type Script<'a> = &'a [(&'a str, Behaviour)];
+
+const SETTINGS: Settings = Settings {
+    threshold: 0.05,
+    allow_removed: false,
+    budget: Some(Duration::from_secs(2)),
+    counting: Counting::WhereLimited,
+    can_count: true,
+};
+
+/// In `rules`, a semicolon ends a line.
+fn compare_with(scripts: Pair<Script>, rules: Pair<&str>, settings: &Settings) -> Results {
+    let mut meter = FakeMeter::default();
+    let base = Contender { label: "base".to_owned(), benches: meter.benches(scripts.base) };
+    let new = Contender { label: "new".to_owned(), benches: meter.benches(scripts.new) };
+    let files = rules.map(|text| vec![rules::parse(&text.replace("; ", "\n"), "rules").unwrap()]);
+    let mut results = Results::new(Environment::default());
+    rows::judge(&mut meter, &base, &[(new, Policies::new(files))], settings, &mut results).unwrap();
+    results
+}
+
+/// A benchmark that takes 100 ns in the base, and `new_ns` in the new build.
+fn verdict(new_ns: f64, base_rules: &str, new_rules: &str) -> Verdict {
+    let scripts = Pair { base: &[("b::a", Takes(100.0))][..], new: &[("b::a", Takes(new_ns))] };
+    compare_with(scripts, Pair { base: base_rules, new: new_rules }, &SETTINGS).verdict()
+}
+
+#[test]
+fn each_change_gets_its_verdict() {
+    let crashed = Note::Crashed { message: "it panicked".to_owned() };
+    for (base, new, verdict, note) in [
+        (Takes(100.0), Takes(103.0), Pass, None),
+        (Takes(100.0), Takes(107.0), Fail, None),
+        (Takes(100.0), Alternates(100.0, 110.0), Undecided, None),
+        (Takes(0.0), Takes(0.1), NotRun, Some(Note::TooFast)),
+        (Takes(0.0), Takes(1.0), Fail, None),
+        (Takes(5.0), Takes(0.0), Pass, Some(Note::OptimisedAway)),
+        (Skips, Skips, NotRun, Some(Note::Skipped)),
+        (ThreadsApart(9.0), ThreadsApart(9.0), Undecided, Some(Note::ThreadsApart)),
+        (Takes(9.0), CrashesInRound(9.0, 4), Error, Some(crashed.clone())),
+        (OnThreads(9.0), CrashesInRound(9.0, 0), Error, Some(crashed)),
+    ] {
+        let other = ("b::other", Takes(1.0));
+        let scripts = Pair { base: &[("b::a", base), other][..], new: &[("b::a", new), other] };
+        let results = compare_with(scripts, Pair::default(), &SETTINGS);
+        let row = |name: &str| results.comparisons.iter().find(|row| row.name == name).unwrap();
+        assert_eq!((row("b::a").verdict, &row("b::a").note), (verdict, &note));
+        assert_eq!((row("b::other").verdict, results.unmatched.len()), (Pass, 0));
+    }
+}
+
+#[test]
+fn a_lost_benchmark_fails_unless_it_is_accepted_or_allowed_and_an_added_one_is_timed() {
+    let scripts = Pair {
+        base: &[("b::kept", Takes(1.0)), ("b::old", Takes(1.0)), ("b::skips", Takes(1.0))][..],
+        new: &[("b::kept", Takes(1.0)), ("b::new", Takes(100.0)), ("b::skips", Skips)],
+    };
+    let results = compare_with(scripts, Pair::default(), &SETTINGS);
+    let lone: Vec<_> =
+        results.unmatched.iter().map(|row| (row.name.as_str(), row.change, row.verdict)).collect();
+    let removed = |name| (name, Presence::Removed, Some(Fail));
+    assert_eq!(lone, [("b::new", Presence::Added, None), removed("b::old"), removed("b::skips")]);
+    let added = results.benchmarks.iter().find(|row| row.name == "b::new").unwrap();
+    assert_eq!(added.time_ns.unwrap().median, 100.0);
+
+    let accept = "[[accept]]; bench = 'b::{old,skips}'; removed = true; why = 'gone'";
+    assert_eq!(
+        compare_with(scripts, Pair { base: "", new: accept }, &SETTINGS).verdict(),
+        Accepted
+    );
+    assert_eq!(
+        compare_with(scripts, Pair { base: accept, new: accept }, &SETTINGS).verdict(),
+        Fail
+    );
+    assert_eq!(
+        compare_with(scripts, Pair::default(), &Settings { allow_removed: true, ..SETTINGS })
+            .verdict(),
+        Pass
+    );
+}
+
+#[test]
+fn the_longest_pattern_that_sets_a_limit_wins() {
+    let under = |rules| verdict(120.0, rules, rules);
+    assert_eq!(under("[[compare]]; bench = 'b::*'; threshold = '30%'"), Pass);
+    assert_eq!(
+        under(
+            "[[compare]]; bench = 'b::a'; threshold = '10%'; [[compare]]; bench = '*'; threshold = '30%'"
+        ),
+        Fail
+    );
+    assert_eq!(under("[[compare]]; bench = 'b::a'; gate = false"), ReportOnly);
+    assert_eq!(
+        under(
+            "[[compare]]; bench = '*'; gate = false; [[compare]]; bench = 'b::a'; threshold = '1%'"
+        ),
+        Fail
+    );
+    assert_eq!(
+        under(
+            "[[compare]]; bench = '*'; max_instructions_ratio = 1.1; [[compare]]; bench = 'b::a'; threshold = '30%'"
+        ),
+        Fail
+    );
+    assert_eq!(
+        under("[[compare]]; bench = '*'; threshold = '30%'; max_instructions_ratio = 1.2"),
+        Pass
+    );
+    assert_eq!(
+        under("[[compare]]; bench = '*'; threshold = '30%'; max_allocated_bytes_ratio = 1"),
+        Error
+    );
+}
+
+#[test]
+fn an_acceptance_counts_once_and_only_up_to_its_ratio() {
+    let accept = "[[accept]]; bench = 'b::a'; max_ratio = 1.3; why = 'less memory'";
+    assert_eq!([100.0, 120.0, 140.0].map(|ns| verdict(ns, "", accept)), [Pass, Accepted, Fail]);
+    assert_eq!(verdict(120.0, accept, accept), Fail);
+    assert_eq!(verdict(120.0, accept, &accept.replace("less memory", " less  memory")), Fail);
+    let counted = format!("[[compare]]; bench = '*'; max_instructions_ratio = 1; {accept}");
+    assert_eq!(verdict(101.0, "", &counted), Accepted);
+}
+
+#[test]
+fn a_policy_that_allows_more_than_the_bases_is_reported() {
+    let script = &[("b::a", Takes(1.0))][..];
+    let changes = |base, new| {
+        let results =
+            compare_with(Pair { base: script, new: script }, Pair { base, new }, &SETTINGS);
+        Vec::from_iter(results.loosened.iter().map(|loosening| loosening.change))
+    };
+    let strict = "[[compare]]; bench = '*'; threshold = '2%'; max_instructions_ratio = 1";
+    let dropped = Relaxed::Cost { cost: Cost::Instructions, base: 1.0, new: None };
+    assert_eq!(changes(strict, ""), [Relaxed::Threshold { base: 0.02, new: 0.05 }, dropped]);
+    assert_eq!(changes("", "[[compare]]; bench = '*'; gate = false"), [Relaxed::Gate]);
+    assert_eq!(changes("", strict), []);
+}

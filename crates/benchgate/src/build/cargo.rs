@@ -65,6 +65,9 @@ pub(super) fn build(
     cargo.envs(ours.clone());
     cargo.args(["bench", "--message-format=json-render-diagnostics"]).args(options.flags());
     cargo.arg("--manifest-path").arg(&project.manifest);
+    if anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never {
+        cargo.arg("--color=always");
+    }
 
     let (mut artifacts, mut launches) = run(&mut cargo)?;
     let unrecorded: Vec<_> =
@@ -105,8 +108,11 @@ pub(super) fn build(
 }
 
 fn run(cargo: &mut Command) -> Result<(Vec<Artifact>, Vec<Launch>)> {
+    // What cargo says that it runs is only our stand-in.
+    let is_news =
+        |line: &str| !anstream::adapter::strip_str(line).to_string().starts_with("     Running ");
     let finished =
-        process::run(cargo, process::Options { show_stderr: true, ..Default::default() })?;
+        process::run(cargo, process::Options { relay: Some(is_news), ..Default::default() })?;
     if let Some(fault) = finished.fault {
         bail!("the build failed: cargo {fault}");
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{CrateType, DependencyKind, Metadata, MetadataCommand, PackageId};
@@ -24,6 +25,8 @@ pub struct Project {
     pub(super) toolchain: Toolchain,
     /// The triple of the machine that cargo runs on.
     pub(super) host: String,
+    /// Found once, and shared with the copies that build the working tree in other ways.
+    path_dependencies: Arc<OnceLock<Vec<LocalPackage>>>,
 }
 
 #[derive(Clone)]
@@ -73,6 +76,7 @@ impl Mapping {
 }
 
 /// A package that is built from a folder, and so can change without its version changing.
+#[derive(Clone)]
 pub(super) struct LocalPackage {
     pub name: String,
     pub dir: PathBuf,
@@ -118,6 +122,7 @@ impl Project {
             target_dir: metadata.target_directory.into(),
             host: host.context("`cargo -vV` names no host")?.to_owned(),
             toolchain,
+            path_dependencies: Arc::default(),
         })
     }
 
@@ -132,7 +137,19 @@ impl Project {
             dir: package.dir.clone(),
             is_member: true,
         };
-        let mut local: Vec<_> = self.packages.iter().map(member).collect();
+        if self.path_dependencies.get().is_none() {
+            _ = self.path_dependencies.set(self.find_path_dependencies(options)?);
+        }
+        Ok(self
+            .packages
+            .iter()
+            .map(member)
+            .chain(self.path_dependencies.wait().iter().cloned())
+            .collect())
+    }
+
+    fn find_path_dependencies(&self, options: &CargoOptions) -> Result<Vec<LocalPackage>> {
+        let mut local = Vec::new();
         if self.lock_file_has_only_members_as_paths() {
             return Ok(local);
         }

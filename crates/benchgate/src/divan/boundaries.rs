@@ -19,8 +19,9 @@ pub fn sample_timed_before(call: usize, threads: u32) -> Option<usize> {
 
 /// Whether a plain path is that of Divan's timing loop, which a benchmark is often inlined into.
 pub fn is_divans(path: &str) -> bool {
+    let is_package = |name: &str| name == "divan" || name.starts_with("codspeed_divan");
     path.split_once("::")
-        .is_some_and(|(package, rest)| package.contains("divan") && rest.starts_with("bench"))
+        .is_some_and(|(package, rest)| is_package(package) && !rest.starts_with("alloc::"))
 }
 
 /// Whether a source file is Divan's own, as cargo unpacks it from a registry.

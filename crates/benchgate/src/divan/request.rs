@@ -116,8 +116,7 @@ impl<'a> Request<'a> {
 
     /// Fails if the process does.
     pub(super) fn finish(&self, mut command: Command) -> Result<Finished> {
-        let options =
-            process::Options { timeout: Some(self.timeout), cpu: self.cpu, show_stderr: false };
+        let options = process::Options { timeout: Some(self.timeout), cpu: self.cpu, relay: None };
         let finished = process::run(&mut command, options)?;
         if let Some(fault) = finished.fault {
             bail!("`{}` {fault}{}", self.bench.name, tail(&finished.stderr));

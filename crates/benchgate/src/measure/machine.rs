@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::counts::{self, Counted};
+use super::heat::Heat;
 use super::layouts::Layouts;
 use super::planner::{FirstSample, Planner};
-use super::round::Round;
 use super::sizes::Remembered;
-use super::{Limits, Meter, Plan, Reading, sampler};
+use super::{Limits, Meter, Plan, Reading, Round, sampler};
 use crate::build;
 use crate::divan::Bench;
 use crate::divan::hook::{Costs, Stacks};
@@ -90,9 +90,9 @@ impl Machine {
         self.planning(|planner| planner.plan(bench, &first))
     }
 
-    fn round(&self, index: u32) -> Round<'_> {
-        Round {
-            index,
+    fn heat(&self, round: Round) -> Heat<'_> {
+        Heat {
+            round,
             layouts: &self.layouts,
             cpu: self.cpu,
             costs: self.costs,
@@ -102,17 +102,17 @@ impl Machine {
     }
 
     /// Runs the heat's processes in a random order, and all by the same method.
-    fn one_after_another(&self, heat: &mut [Plan], index: u32) -> Vec<Result<Reading, Note>> {
+    fn one_after_another(&self, heat: &mut [Plan], round: Round) -> Vec<Result<Reading, Note>> {
         let method = heat.iter().map(|plan| plan.method).fold(Method::Alone, Method::max);
         let mut order: Vec<_> = heat.iter_mut().enumerate().collect();
         fastrand::shuffle(&mut order);
         let mut readings = Vec::new();
         for (member, plan) in order {
-            let mut reading = self.round(index).alone(plan, method);
+            let mut reading = self.heat(round).alone(plan, method);
             // It may have failed only because we took more samples than its author does.
             if reading.is_err() && plan.method == Method::Table && !plan.pace.is_fixed {
                 plan.pace.is_fixed = true;
-                reading = self.round(index).alone(plan, method);
+                reading = self.heat(round).alone(plan, method);
             }
             readings.push((member, reading.map_err(|error| failure(&error, self.budget_left()))));
         }
@@ -180,16 +180,16 @@ impl Meter for Machine {
         plans
     }
 
-    fn time(&mut self, heat: &mut [Plan], index: u32) -> Vec<Result<Reading, Note>> {
-        self.layouts.prepare(heat.iter().map(|plan| &plan.bench.program), index);
+    fn time(&mut self, heat: &mut [Plan], round: Round) -> Vec<Result<Reading, Note>> {
+        self.layouts.prepare(heat.iter().map(|plan| &plan.bench.program), round.index);
         for plan in &mut *heat {
             plan.is_relinked = self.layouts.of(&plan.bench.program).is_some();
         }
         if heat.iter().any(|plan| plan.method != Method::Turns) {
-            return self.one_after_another(heat, index);
+            return self.one_after_another(heat, round);
         }
         let longest = self.limits.timeout.saturating_mul(heat.len() as u32).min(self.budget_left());
-        let fault = match self.round(index).in_turns(heat, longest) {
+        let fault = match self.heat(round).in_turns(heat, longest) {
             Ok(readings) => return readings.into_iter().map(Ok).collect(),
             Err(_) if self.budget_left().is_zero() => {
                 return vec![Err(Note::OutOfBudget); heat.len()];
@@ -197,7 +197,7 @@ impl Meter for Machine {
             Err(fault) => fault,
         };
         // They may need the same file or port, or allow no more samples than their author takes.
-        let readings = self.one_after_another(heat, index);
+        let readings = self.one_after_another(heat, round);
         if readings.iter().all(Result::is_ok) && !process::interrupted() {
             console::note(&format!(
                 "timing one process after another, as taking turns failed: {fault:#}"
@@ -217,8 +217,14 @@ impl Meter for Machine {
             .collect()
     }
 
-    fn sample(&mut self, plan: &Plan) -> Result<Stacks> {
-        sampler::sample(plan, self.limits.timeout)
+    fn sample(&mut self, plans: &[Plan], tolerance: f64) -> Vec<Result<Stacks>> {
+        let sample = |plan: &Plan| sampler::sample(plan, tolerance, self.limits.timeout);
+        // Those that could take turns can also run side by side.
+        if plans.iter().all(|plan| plan.is_single && plan.method == Method::Turns) {
+            process::on_every_cpu(plans, sample)
+        } else {
+            plans.iter().map(sample).collect()
+        }
     }
 
     fn elapsed(&self) -> Duration {

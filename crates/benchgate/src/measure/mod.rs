@@ -1,12 +1,12 @@
 //! Timing and counting, behind an interface that tests can fake. `docs/method.md` gives the reasons.
 
 pub mod counts;
+mod heat;
 mod layouts;
 mod machine;
 mod plan;
 mod planner;
 mod reading;
-mod round;
 mod sampler;
 mod schedule;
 mod sizes;
@@ -35,6 +35,15 @@ impl Limits {
     pub const DEFAULT: Self = Self { budget: None, timeout: Duration::from_secs(60) };
 }
 
+/// One round of one heat.
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    /// From 0.
+    pub index: u32,
+    /// The least difference that matters: 0.05 is 5%. A smaller one makes the round longer.
+    pub tolerance: f64,
+}
+
 /// What one benchmark took in one round.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reading {
@@ -56,13 +65,14 @@ pub trait Meter {
 
     /// Times the benchmarks of one *heat* side by side, each in a process of its own, and in the
     /// code layout of this round. It may change their plans.
-    fn time(&mut self, heat: &mut [Plan], round: u32) -> Vec<Result<Reading, Note>>;
+    fn time(&mut self, heat: &mut [Plan], round: Round) -> Vec<Result<Reading, Note>>;
 
     /// Counts the iterations that would be timed.
     fn count(&mut self, plans: &[Plan]) -> Vec<Result<Counted, Note>>;
 
-    /// Samples its call stacks while it is timed, in a run that gives no reading.
-    fn sample(&mut self, plan: &Plan) -> anyhow::Result<Stacks>;
+    /// Samples each one's call stacks while it is timed, in a run that gives no reading. It takes
+    /// enough samples to show a difference of `tolerance` between them, if a short run can.
+    fn sample(&mut self, plans: &[Plan], tolerance: f64) -> Vec<anyhow::Result<Stacks>>;
 
     /// The time spent so far.
     fn elapsed(&self) -> Duration;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use super::Round;
 use super::plan::Pace;
 use crate::divan::hook::MOST_TURNS;
 
@@ -13,11 +14,17 @@ const TURN_NS: f64 = 150_000.0;
 const REFILL_NS: f64 = 15_000.0;
 /// Beside a sample this long, refilling the caches is next to nothing.
 const LONG_SAMPLE_NS: f64 = 20e6;
-/// The least that is timed of each benchmark in the first rounds. A verdict that takes many rounds
-/// gets longer ones, as linking their layouts then costs more than timing does.
-const WINDOW_NS: f64 = 1.5e6;
-const ROUNDS_TO_GROW: u32 = 16;
-const MOST_GROWTH: u32 = 16;
+/// Interruptions move the ratio of two windows of a millisecond by a few percent, and of longer
+/// ones by less, as the square root. This window is timed for a tolerance of 5%.
+const WINDOW_NS: f64 = 2e6;
+const LONGEST_WINDOW_NS: f64 = 16e6;
+/// A verdict that takes many rounds gets longer ones, as linking their layouts costs time too.
+const ROUNDS_TO_DOUBLE: f64 = 10.0;
+
+fn window_ns(round: Round) -> f64 {
+    let growth = (f64::from(round.index) / ROUNDS_TO_DOUBLE).floor().exp2();
+    (WINDOW_NS * (0.05 / round.tolerance).powi(2).max(1.0) * growth).min(LONGEST_WINDOW_NS)
+}
 
 /// When one process pauses, and which of its samples count.
 pub struct Turns {
@@ -34,23 +41,22 @@ struct Shape {
     turns: u32,
 }
 
-fn shape(pace: &Pace, round: u32) -> Shape {
+fn shape(pace: &Pace, round: Round) -> Shape {
     let samples_in = |ns: f64| (ns / pace.period_ns.max(1.0)).ceil() as u32;
     let lead = if pace.period_ns > LONG_SAMPLE_NS { 0 } else { samples_in(REFILL_NS) };
     let turn = samples_in(TURN_NS).max(3 * lead);
-    let growth = (1 + round / ROUNDS_TO_GROW).min(MOST_GROWTH);
-    let window = pace.window.max(samples_in(WINDOW_NS * f64::from(growth))).max(2 * turn);
+    let window = pace.window.max(samples_in(window_ns(round))).max(2 * turn);
     Shape { lead, window, turns: window / turn }
 }
 
 /// Every process takes the same number of turns. Their lengths vary a little, so that a cost that
 /// recurs every few samples cannot keep falling among those left out.
-pub fn turns(paces: &[Pace], round: u32) -> Vec<Turns> {
+pub fn turns(paces: &[Pace], round: Round) -> Vec<Turns> {
     let shapes: Vec<_> = paces.iter().map(|pace| shape(pace, round)).collect();
     let count = shapes.iter().map(|shape| shape.turns).min().unwrap_or(1).min(MOST_TURNS - 1);
     let cut = |(pace, shape): (&Pace, &Shape)| {
         // Builds that have one pace get the same turns, and so time the same iterations.
-        let mut rng = Rng::with_seed(round.into());
+        let mut rng = Rng::with_seed(round.index.into());
         let length = shape.window.div_ceil(count);
         let mut end = pace.warm_up.max(1);
         let mut turns = Turns { pauses: vec![end], kept: Vec::new() };
@@ -98,9 +104,10 @@ mod tests {
         #[test]
         fn all_take_as_many_turns_and_keep_their_windows(
             paces in proptest::collection::vec(pace(), 1..8),
-            round in 0..1000u32,
+            index in 0..1000u32,
+            tolerance in 0.0..0.2,
         ) {
-            let all = turns(&paces, round);
+            let all = turns(&paces, Round { index, tolerance });
             for (turns, pace) in all.iter().zip(&paces) {
                 assert_eq!(turns.pauses.len(), all[0].pauses.len());
                 assert!(turns.pauses.len() <= MOST_TURNS as usize + 1);
@@ -114,8 +121,8 @@ mod tests {
     fn a_cost_of_any_period_within_the_authors_run_is_kept_in_most_rounds() {
         let pace = Pace { period_ns: 50_000.0, warm_up: 50, window: 50, ..Pace::default() };
         for period in 2..=100 {
-            let sees_it = |round| {
-                turns(&[pace], round)
+            let sees_it = |index| {
+                turns(&[pace], Round { index, tolerance: 0.05 })
                     .remove(0)
                     .kept
                     .into_iter()

@@ -49,8 +49,13 @@ pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> 
     // Edit distance is quadratic, and a name may be as long as its file.
     let clip = |text: &str| text.chars().take(200).collect::<String>();
     let wrong = clip(wrong);
-    let distance =
-        |name: &&str| (!name.ends_with(&wrong), strsim::osa_distance(&wrong, &clip(name)));
+    let distance = |name: &&str| {
+        (
+            !name.ends_with(&wrong),
+            !name.starts_with(&wrong),
+            strsim::osa_distance(&wrong, &clip(name)),
+        )
+    };
     let nearest = known.into_iter().min_by_key(distance);
     nearest.map(|name| format!("; the nearest is `{name}`")).unwrap_or_default()
 }

@@ -10,9 +10,8 @@ use super::Suite;
 use super::kernels::Kernels;
 use super::lab::{Lab, SubjectId};
 use super::lookup::{self, Meaning, Named};
-use super::profile::Profile;
-use super::profile::causes;
 use super::profile::naming::Namers;
+use super::profile::{self, Profile, causes};
 use crate::build::{Build, CargoOptions, Project};
 use crate::code::{Binary, Listing, diff};
 use crate::divan::Bench;
@@ -227,9 +226,7 @@ pub fn of_two_builds(
 
 fn hottest_differences(lab: &mut Lab, benches: Pair<&Bench>) -> Result<Vec<Difference>> {
     let ids = benches.map(|bench| lab.plan(&[bench])[0][0]);
-    let mut namers = Namers::default();
-    let (base, new) =
-        (Profile::take(lab, ids.base, &mut namers)?, Profile::take(lab, ids.new, &mut namers)?);
+    let Pair { base, new } = Profile::take_both(lab, ids, profile::FINE, &mut Namers::default())?;
     let versions = causes::Code::new(Pair { base: &base, new: &new });
     let mut differences = Vec::new();
     for start in hottest_functions(&new) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::divan::Bench;
 use crate::divan::hook::Stacks;
 use crate::measure::counts::Counted;
-use crate::measure::{Meter, Plan, Reading};
+use crate::measure::{Meter, Plan, Reading, Round};
 use crate::model::results::{Counts, Note};
 
 /// Times are in nanoseconds. A benchmark executes an instruction in each.
@@ -94,9 +94,9 @@ impl Meter for FakeMeter {
         builds.into_iter().map(Ok).collect()
     }
 
-    fn time(&mut self, heat: &mut [Plan], round: u32) -> Vec<Result<Reading, Note>> {
+    fn time(&mut self, heat: &mut [Plan], round: Round) -> Vec<Result<Reading, Note>> {
         self.elapsed += Self::HEAT;
-        heat.iter().map(|plan| self.read(&plan.bench, round)).collect()
+        heat.iter().map(|plan| self.read(&plan.bench, round.index)).collect()
     }
 
     fn count(&mut self, plans: &[Plan]) -> Vec<Result<Counted, Note>> {
@@ -107,8 +107,11 @@ impl Meter for FakeMeter {
         plans.iter().map(count).map(Ok).collect()
     }
 
-    fn sample(&mut self, _: &Plan) -> anyhow::Result<Stacks> {
-        anyhow::bail!("a scripted benchmark has no code to sample")
+    fn sample(&mut self, plans: &[Plan], _: f64) -> Vec<anyhow::Result<Stacks>> {
+        plans
+            .iter()
+            .map(|_| Err(anyhow::anyhow!("a scripted benchmark has no code to sample")))
+            .collect()
     }
 
     fn elapsed(&self) -> Duration {

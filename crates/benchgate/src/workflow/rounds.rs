@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::lab::{Lab, SubjectId};
 use crate::judge::time::Observation;
-use crate::measure::{Plan, Reading};
+use crate::measure::{self, Plan, Reading};
 use crate::model::results::Note;
 use crate::sys::{console, process};
 
@@ -13,18 +13,21 @@ use crate::sys::{console, process};
 /// if that is longer.
 const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
 const DEFAULT_ROUNDS: u32 = 128;
+pub const USUAL_TOLERANCE: f64 = 0.05;
 
 /// How long `subject` takes, or how much longer than `versus`. `about` is the asker's own.
 pub struct Question<T> {
     pub about: T,
     pub subject: SubjectId,
     pub versus: Option<SubjectId>,
+    /// The least difference that matters to the asker.
+    pub tolerance: f64,
     pub observations: Vec<Observation>,
 }
 
 impl<T> Question<T> {
     pub fn new(about: T, subject: SubjectId, versus: Option<SubjectId>) -> Self {
-        Self { about, subject, versus, observations: Vec::new() }
+        Self { about, subject, versus, tolerance: USUAL_TOLERANCE, observations: Vec::new() }
     }
 
     pub fn subjects(&self) -> impl Iterator<Item = SubjectId> + use<T> {
@@ -105,7 +108,7 @@ impl Round<'_, '_> {
         }
         for question in unpaired {
             if !self.readings.contains_key(&question.subject) {
-                self.time(&[question.subject])?;
+                self.time(&[question.subject], question.tolerance)?;
             }
             let reading = self.readings.get(&question.subject);
             question
@@ -120,7 +123,9 @@ impl Round<'_, '_> {
             heat.iter().map(|question| question.subject).chain([versus]).collect();
         members.sort();
         members.dedup();
-        let readings = self.time(&members)?;
+        let tolerance =
+            heat.iter().map(|question| question.tolerance).fold(f64::INFINITY, f64::min);
+        let readings = self.time(&members, tolerance)?;
         for question in heat {
             if let (Some(&subject), Some(&versus)) =
                 (readings.get(&question.subject), readings.get(&versus))
@@ -132,14 +137,19 @@ impl Round<'_, '_> {
     }
 
     /// Times one heat. A subject that crashes has no reading, and loses its plan.
-    fn time(&mut self, members: &[SubjectId]) -> Option<HashMap<SubjectId, Reading>> {
+    fn time(
+        &mut self,
+        members: &[SubjectId],
+        tolerance: f64,
+    ) -> Option<HashMap<SubjectId, Reading>> {
         if process::interrupted()
             || self.budget.is_some_and(|budget| self.lab.meter.elapsed() >= budget)
         {
             return None;
         }
         let (ids, mut plans) = self.lab.plans_of(members);
-        let outcomes = self.lab.meter.time(&mut plans, self.index);
+        let outcomes =
+            self.lab.meter.time(&mut plans, measure::Round { index: self.index, tolerance });
         let mut readings = HashMap::new();
         for ((id, plan), outcome) in ids.into_iter().zip(plans).zip(outcomes) {
             match outcome {

@@ -18,7 +18,9 @@ pub fn decode(bytes: &[u8], start: u64) -> impl Iterator<Item = Result<Decoded>>
         }
         let instruction = InstDecoder::default()
             .decode(&mut U8Reader::new(word))
-            .map_err(|_| anyhow!("unknown instruction at {address:#x}; SVE is not read"))?;
+            .ok()
+            .filter(|instruction| instruction.opcode != Opcode::Invalid)
+            .ok_or_else(|| anyhow!("unknown instruction at {address:#x}; SVE is not read"))?;
         Ok(Decoded { padding: word == NOP, ..describe(&instruction, address) })
     })
 }

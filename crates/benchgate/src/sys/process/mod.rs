@@ -6,7 +6,7 @@ mod child;
 
 use std::fmt;
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -29,8 +29,8 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// The one CPU to run on.
     pub cpu: Option<usize>,
-    /// Let the child write to our stderr.
-    pub show_stderr: bool,
+    /// Chooses the lines of the child's stderr to pass on to ours, as they come.
+    pub relay: Option<fn(&str) -> bool>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,10 +70,8 @@ pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
     // Files, not pipes: no reader has to wake up while the child is being timed.
     let capture = || tempfile::tempfile().context("cannot make a temporary file");
     let (stdout, stderr) = (capture()?, capture()?);
-    command.stdin(Stdio::null()).stdout(stdout.try_clone()?);
-    if !options.show_stderr {
-        command.stderr(stderr.try_clone()?);
-    }
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let mut relayed = 0;
     let flooded = || {
         let size = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
         (size(&stdout) + size(&stderr) > OUTPUT_LIMIT_MIB << 20).then_some(Fault::Flooded)
@@ -82,16 +80,34 @@ pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
     let start = Instant::now();
     let mut cut_off = None;
     let (status, parallel) = child::run(command, options.cpu, || {
+        relay(&stderr, &mut relayed, options);
         let overdue = options.timeout.filter(|&limit| start.elapsed() > limit);
         cut_off = cut_off.or(overdue.map(Fault::TimedOut)).or_else(flooded);
         cut_off.is_some() || interrupted()
     })
     .with_context(|| format!("cannot run `{}`", command.get_program().display()))?;
     let wall = start.elapsed();
+    relay(&stderr, &mut relayed, options);
     ensure!(!interrupted(), "interrupted");
 
     let fault = cut_off.or_else(flooded).or((!status.success()).then_some(Fault::Status(status)));
     Ok(Finished { fault, stdout: read_back(stdout)?, stderr: read_back(stderr)?, wall, parallel })
+}
+
+/// Passes on the whole lines that lie beyond `done` bytes.
+fn relay(stderr: &File, done: &mut u64, options: Options) {
+    let Some(is_wanted) = options.relay else { return };
+    let mut bytes =
+        vec![0; stderr.metadata().map_or(0, |metadata| metadata.len() - *done) as usize];
+    let read = child::read_at(stderr, &mut bytes, *done).unwrap_or(0);
+    for line in
+        bytes[..read].split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"))
+    {
+        *done += line.len() as u64;
+        if is_wanted(&String::from_utf8_lossy(line)) {
+            _ = std::io::stderr().write_all(line);
+        }
+    }
 }
 
 fn read_back(mut file: File) -> Result<String> {

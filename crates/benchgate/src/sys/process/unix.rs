@@ -38,3 +38,8 @@ pub fn run(
     _ = kill_process_group(pid, Signal::KILL);
     Ok((child.wait()?, parallel))
 }
+
+/// Leaves the file's position alone, which the child shares.
+pub fn read_at(file: &std::fs::File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, buffer, offset)
+}

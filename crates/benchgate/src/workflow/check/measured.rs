@@ -105,9 +105,19 @@ fn questions_of<'a>(
         if versus == Some(subject) {
             versus = Some(lab.twin(subject));
         }
-        questions.push(Question::new(case.rule, subject, versus));
+        questions.push(Question {
+            tolerance: tolerance(case.rule),
+            ..Question::new(case.rule, subject, versus)
+        });
     }
     Ok(questions)
+}
+
+/// A limit just beside 1 asks whether two times are nearly the same, which takes longer rounds.
+fn tolerance(rule: &Rule) -> f64 {
+    let [Limit::Ratio(bounds)] = rule.limits[..] else { return rounds::USUAL_TOLERANCE };
+    let distances = bounds.min.into_iter().chain(bounds.max).map(|limit| (limit - 1.0).abs());
+    distances.filter(|&distance| distance > 0.0).fold(rounds::USUAL_TOLERANCE, f64::min)
 }
 
 /// The subject with the thread count that the rule gave or, if it gave none, with `otherwise`.

@@ -45,7 +45,7 @@ fn explain(
     // The paired ratio is far more exact than the ratio of the two times.
     let new_ns =
         base_ns.max(crate::judge::time::TOO_FAST_NS) * row.ratio.context("it has no ratio")?.median;
-    let (base, new) = (Profile::take(lab, ids.base, namers)?, Profile::take(lab, ids.new, namers)?);
+    let Pair { base, new } = Profile::take_both(lab, ids, new_ns / base_ns - 1.0, namers)?;
     let evidence = |id: SubjectId, profile, time_ns| {
         let executions = lab[id].counted.iter().flatten().next().map(|counted| &counted.executions);
         Evidence { profile, time_ns, executions }

@@ -119,7 +119,11 @@ fn questions_of<'a>(
         let acceptance = policies.acceptance(bench, false);
         let terms = acceptance.map_or(usual.clone(), |acceptance| usual.raised_by(acceptance));
         let accepted = acceptance.map(|acceptance| acceptance.why.as_str());
-        questions.push(Question::new(Row { build, usual, terms, accepted }, subject, versus));
+        let tolerance = terms.threshold;
+        questions.push(Question {
+            tolerance,
+            ..Question::new(Row { build, usual, terms, accepted }, subject, versus)
+        });
     }
     questions
 }

@@ -9,12 +9,17 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, ensure};
 
 use super::lab::{Lab, SubjectId};
+use crate::divan::hook::Stacks;
+use crate::measure::Plan;
+use crate::model::Pair;
 use crate::model::results::{Benchmark, Note, Share, Stack};
 use naming::{Call, Namer, Namers};
 
 /// The most functions, and stacks, that are saved for one benchmark.
 const FUNCTIONS_SAVED: usize = 50;
 const STACKS_SAVED: usize = 300;
+/// The tolerance for a profile that is read on its own.
+pub const FINE: f64 = 0.05;
 
 pub struct Profile {
     /// Each stack, the outermost call first, and how often it was seen.
@@ -28,12 +33,27 @@ pub struct Profile {
 impl Profile {
     /// Runs the subject once more, to sample it.
     pub fn take(lab: &mut Lab, id: SubjectId, namers: &mut Namers) -> Result<Self> {
-        let name = &lab[id].bench.name;
-        let plan = lab[id].plan.clone().map_err(|note| match note {
-            Note::Crashed { message } => anyhow!(message),
-            _ => anyhow!("`{name}` did not run anything"),
-        })?;
-        let sampled = lab.meter.sample(&plan)?;
+        let plans = [plan_of(lab, id)?];
+        Self::name(&plans[0], lab.meter.sample(&plans, FINE).remove(0)?, namers)
+    }
+
+    /// Both sides, sampled finely enough to show a difference of `tolerance`.
+    pub fn take_both(
+        lab: &mut Lab,
+        ids: Pair<SubjectId>,
+        tolerance: f64,
+        namers: &mut Namers,
+    ) -> Result<Pair<Self>> {
+        let plans = [plan_of(lab, ids.base)?, plan_of(lab, ids.new)?];
+        let mut sampled = lab.meter.sample(&plans, tolerance);
+        let (new, base) = (sampled.remove(1)?, sampled.remove(0)?);
+        Ok(Pair {
+            base: Self::name(&plans[0], base, namers)?,
+            new: Self::name(&plans[1], new, namers)?,
+        })
+    }
+
+    fn name(plan: &Plan, sampled: Stacks, namers: &mut Namers) -> Result<Self> {
         let namer = namers.of(&plan.bench.program.target)?;
         let mut profile =
             Self { stacks: Vec::new(), hits: HashMap::new(), samples: 0, namer: namer.clone() };
@@ -96,6 +116,13 @@ impl Profile {
         benchmark.stacks = ranked(paths).into_iter().take(STACKS_SAVED).map(stack).collect();
         benchmark.profile = self.shares();
     }
+}
+
+fn plan_of(lab: &Lab, id: SubjectId) -> Result<Plan> {
+    lab[id].plan.clone().map_err(|note| match note {
+        Note::Crashed { message } => anyhow!(message),
+        _ => anyhow!("`{}` did not run anything", lab[id].bench.name),
+    })
 }
 
 /// Adds up the counts of equal keys. The largest sum comes first.

@@ -14,6 +14,7 @@ mod reads;
 mod ring;
 mod samples;
 mod threads;
+mod ticks;
 mod unwind;
 
 use std::ffi::c_int;

@@ -26,6 +26,9 @@ type ClockGettime = unsafe extern "C" fn(c_int, *mut Timespec) -> c_int;
 
 unsafe extern "C" {
     fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
+    fn clock_getres(clock: c_int, resolution: *mut Timespec) -> c_int;
+    fn sched_getaffinity(thread: c_int, bytes: usize, set: *mut [u64; 16]) -> c_int;
+    safe fn sched_getcpu() -> c_int;
     fn getrusage(who: c_int, usage: *mut [c_long; 18]) -> c_int;
     fn sched_setaffinity(thread: c_int, bytes: usize, set: *const [u64; 16]) -> c_int;
     fn sched_setscheduler(thread: c_int, policy: c_int, priority: *const c_int) -> c_int;
@@ -89,6 +92,29 @@ pub fn now() -> u64 {
 
 pub fn thread_cpu_time() -> u64 {
     read(THREAD_CPU_TIME)
+}
+
+/// The coarse clock advances at each tick of the kernel's timer.
+pub fn tick_period_ns() -> u64 {
+    const MONOTONIC_COARSE: c_int = 6;
+    let mut resolution = Timespec::default();
+    // SAFETY: `resolution` is writable.
+    unsafe { clock_getres(MONOTONIC_COARSE, &raw mut resolution) };
+    resolution.nanoseconds as u64
+}
+
+/// Moves this thread to another CPU that it may use, and leaves it free to move again.
+pub fn leave_this_cpu() {
+    let (mut allowed, cpu) = ([0; 16], sched_getcpu() as usize);
+    // SAFETY: the pointers are to sets of the size that is given.
+    unsafe {
+        if sched_getaffinity(0, size_of_val(&allowed), &raw mut allowed) == 0 {
+            let mut others = allowed;
+            others[cpu / 64 % 16] &= !(1 << (cpu % 64));
+            sched_setaffinity(0, size_of_val(&others), &raw const others);
+            sched_setaffinity(0, size_of_val(&allowed), &raw const allowed);
+        }
+    }
 }
 
 /// How often this thread has given up the CPU to wait for something.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::attach::Attachment;
 use super::protocol::Task;
 use super::reads::Place;
-use super::{os, profile, ring, threads};
+use super::{os, profile, ring, threads, ticks};
 
 /// A gap between reads that is shorter than this has not had the CPU taken away for long enough to
 /// be worth two system calls.
@@ -109,7 +109,11 @@ impl Lane {
     }
 
     fn start_sample(&self, attachment: &Attachment) -> u64 {
-        if os::now() - self.ended_ns.get() > LONG_GAP_NS || attachment.threads > 1 {
+        let (mut now, ended_ns) = (os::now(), self.ended_ns.get());
+        if attachment.threads == 1 && attachment.seat.pause_count.load(Relaxed) > 0 {
+            now = ticks::pass(now, ended_ns - self.started_ns.get());
+        }
+        if now - ended_ns > LONG_GAP_NS || attachment.threads > 1 {
             self.checkpoint.set(Checkpoint::now());
         }
         if attachment.threads > 1 {

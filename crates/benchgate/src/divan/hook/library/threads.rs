@@ -9,12 +9,15 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use super::os;
 use super::samples::{Ended, Interval};
 
+/// A thread that was woken on a free CPU has come by then.
+const WAKING_NS: u64 = 100_000;
 /// A thread that has not come by then has no CPU.
 const LONGEST_SPIN_NS: u64 = 500_000;
 /// What it takes for one core's write to reach the others, with room to spare.
 const LEAST_SKEW_NS: u64 = 500;
 
 static ARRIVED: AtomicU64 = AtomicU64::new(0);
+static READY: AtomicU64 = AtomicU64::new(0);
 static ENDED: AtomicU32 = AtomicU32::new(0);
 static FIRST_START_NS: AtomicU64 = AtomicU64::new(u64::MAX);
 static LAST_START_NS: AtomicU64 = AtomicU64::new(0);
@@ -22,9 +25,30 @@ static TOTAL_NS: AtomicU64 = AtomicU64::new(0);
 static LOST_NS: AtomicU64 = AtomicU64::new(0);
 
 pub fn start_together(threads: u32) {
-    let everyone = (ARRIVED.fetch_add(1, SeqCst) + 1).next_multiple_of(threads.into());
-    let give_up = os::now() + LONGEST_SPIN_NS;
-    while ARRIVED.load(SeqCst) < everyone && os::now() < give_up {}
+    let everyone = join(&ARRIVED, threads);
+    if !reaches(&ARRIVED, everyone, WAKING_NS) {
+        // The scheduler likes to queue a thread on the CPU of the one that woke it.
+        os::leave_this_cpu();
+        reaches(&ARRIVED, everyone, LONGEST_SPIN_NS);
+    }
+    // The last to come would otherwise start while one that moves is still on its way.
+    reaches(&READY, join(&READY, threads), LONGEST_SPIN_NS);
+}
+
+/// Counts this thread. Gives the count at which all the threads of this sample have come.
+fn join(count: &AtomicU64, threads: u32) -> u64 {
+    (count.fetch_add(1, SeqCst) + 1).next_multiple_of(threads.into())
+}
+
+/// Spins until `count` reaches `goal`, or the time is over.
+fn reaches(count: &AtomicU64, goal: u64, within_ns: u64) -> bool {
+    let give_up = os::now() + within_ns;
+    while count.load(SeqCst) < goal {
+        if os::now() > give_up {
+            return false;
+        }
+    }
+    true
 }
 
 /// Gives the whole sample to the thread that ends last.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use benchgate::results::Results;
 
-use crate::markdown;
+use super::markdown;
 
 pub struct Grid {
     /// Its marker in the page.

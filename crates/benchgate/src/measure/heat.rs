@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 
 use super::layouts::Layouts;
 use super::plan::Plan;
-use super::{Reading, reading, schedule};
+use super::{Reading, Round, reading, schedule};
 use crate::divan::hook::{self, Costs, Hooked, Logging, Ring, Task};
 use crate::divan::{Length, Request};
 use crate::model::results::Method;
 
 /// What all the processes of a heat have in common.
-pub struct Round<'a> {
-    pub index: u32,
+pub struct Heat<'a> {
+    pub round: Round,
     pub layouts: &'a Layouts,
     pub cpu: Option<usize>,
     pub costs: Option<Costs>,
@@ -23,12 +23,12 @@ pub struct Round<'a> {
     pub longest_run: Duration,
 }
 
-impl Round<'_> {
+impl Heat<'_> {
     fn request<'a>(&'a self, plan: &'a Plan, length: Length) -> Request<'a> {
         Request {
             layout: self.layouts.of(&plan.bench.program),
             size: Some(plan.size),
-            heap_shift: fastrand::Rng::with_seed(self.index.into()).usize(1..=4096),
+            heap_shift: fastrand::Rng::with_seed(self.round.index.into()).usize(1..=4096),
             ..Request::new(&plan.bench, length, self.timeout)
         }
     }
@@ -36,7 +36,7 @@ impl Round<'_> {
     /// Fails if any process does, or if they could not take turns to the end.
     pub fn in_turns(&self, heat: &[Plan], longest: Duration) -> Result<Vec<Reading>> {
         let paces: Vec<_> = heat.iter().map(|plan| plan.pace).collect();
-        let turns = schedule::turns(&paces, self.index);
+        let turns = schedule::turns(&paces, self.round);
         let mut order: Vec<_> = (0..heat.len()).collect();
         fastrand::shuffle(&mut order);
 

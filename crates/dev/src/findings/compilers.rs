@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use benchgate::results::{Answer, CodeSummary, Results, Side};
 
-use crate::markdown;
+use super::markdown;
 
 /// A probe, and the bytes of one value.
 const STORES: &[(&str, u32)] = &[
@@ -30,7 +30,7 @@ const ACMP: &[&str] =
 
 pub fn table(results: &Results) -> Result<String> {
     let mut sides = Vec::from_iter(&results.builds);
-    sides.sort_by_key(|side| (side.label == crate::NATIVE, heading(side)));
+    sides.sort_by_key(|side| (side.label == super::NATIVE, heading(side)));
     let row = |probe: &str, name: String, answer: &dyn Fn(&CodeSummary) -> &'static str| {
         let cells = sides.iter().map(|side| {
             let found = results
@@ -60,7 +60,7 @@ pub fn table(results: &Results) -> Result<String> {
 
 fn heading(side: &Side) -> String {
     let version = side.environment.rustc.split(' ').nth(1).unwrap_or_default();
-    if side.label == crate::NATIVE { format!("{version}, native") } else { version.to_owned() }
+    if side.label == super::NATIVE { format!("{version}, native") } else { version.to_owned() }
 }
 
 fn merging(code: &CodeSummary, reads: bool, bytes: u32) -> &'static str {

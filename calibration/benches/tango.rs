@@ -1,0 +1,12 @@
+//! The work of `known_work`, for Tango to judge.
+
+use tango_bench::{IntoBenchmarks, benchmark_fn, tango_benchmarks};
+
+fn benchmarks() -> impl IntoBenchmarks {
+    [
+        benchmark_fn("store_kernel", |bencher| bencher.iter(calibration::store_kernel())),
+        benchmark_fn("parser", |bencher| bencher.iter(calibration::parser())),
+    ]
+}
+
+tango_benchmarks!(benchmarks());

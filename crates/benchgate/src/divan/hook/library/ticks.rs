@@ -1,0 +1,26 @@
+//! Keeps short samples clear of the kernel's timer tick.
+//!
+//! In a virtual machine a tick takes tens of microseconds, and gives half of a round's variance.
+//! Ticks fall on whole multiples of their period, so a sample can wait for one to pass. No sample
+//! is dropped for its time, so a benchmark's own rare costs all still count.
+
+use std::sync::OnceLock;
+
+use super::os;
+
+/// A tick begins up to this long before its time, and has begun this long after it.
+const LEEWAY_NS: u64 = 3_000;
+
+/// Waits if a sample of about `expected_ns` would meet the next tick. Returns the time.
+pub fn pass(mut now: u64, expected_ns: u64) -> u64 {
+    static PERIOD_NS: OnceLock<u64> = OnceLock::new();
+    let period_ns = *PERIOD_NS.get_or_init(|| os::tick_period_ns().max(1));
+    let tick = now.next_multiple_of(period_ns);
+    // A longer sample would mostly wait, and has its share of ticks anyway.
+    if expected_ns < period_ns / 8 && now + expected_ns + expected_ns / 8 + LEEWAY_NS > tick {
+        while now < tick + LEEWAY_NS {
+            now = os::now();
+        }
+    }
+    now
+}

@@ -1,0 +1,79 @@
+//! Runs `benchgate`, built as `cargo install` would build it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use benchgate::Exit;
+use benchgate::results::Results;
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .expect("this package is two folders down")
+}
+
+pub struct Gate {
+    program: PathBuf,
+}
+
+pub struct Outcome {
+    pub exit: Exit,
+    pub results: Results,
+    /// The whole command's time.
+    pub took: Duration,
+}
+
+impl Gate {
+    pub fn build() -> Result<Self> {
+        output(cargo(workspace()).args(["build", "--release", "--package", "benchgate"]))?;
+        let name = format!("../release/benchgate{}", std::env::consts::EXE_SUFFIX);
+        Ok(Self { program: std::env::current_exe()?.with_file_name(name) })
+    }
+
+    /// A folder for our own files, in the target directory.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.program.with_file_name("../calibrate").join(name)
+    }
+
+    /// `line` is split at spaces.
+    pub fn command(&self, dir: &Path, line: &str) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(dir).args(line.split(' ')).args(["--format", "json"]);
+        command
+    }
+
+    /// Fails unless the command gives a verdict.
+    pub fn run(&self, dir: &Path, line: &str) -> Result<Outcome> {
+        let start = Instant::now();
+        let output = self.command(dir, line).output()?;
+        let (took, exit) = (start.elapsed(), Exit::from(output.status));
+        let failure = || format!("`benchgate {line}`: {}", String::from_utf8_lossy(&output.stderr));
+        ensure!(matches!(exit, Exit::Holds | Exit::Broken | Exit::Undecided), failure());
+        Ok(Outcome {
+            exit,
+            took,
+            results: serde_json::from_slice(&output.stdout).with_context(failure)?,
+        })
+    }
+
+    /// Builds what the command needs, and measures nothing.
+    pub fn build_for(&self, dir: &Path, line: &str) -> Result<Results> {
+        Ok(self.run(dir, &format!("{line} --budget 1ns"))?.results)
+    }
+}
+
+pub fn cargo(dir: &Path) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(dir);
+    cargo
+}
+
+/// What a command prints, if it succeeds.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}

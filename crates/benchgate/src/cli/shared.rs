@@ -11,8 +11,8 @@ use super::exit::Exit;
 use crate::build::CargoOptions;
 use crate::divan::Selection;
 use crate::measure::Limits;
-use crate::model::results::Results;
 use crate::model::results::file::Destination;
+use crate::model::results::{Results, Verdict};
 use crate::model::units;
 use crate::render::{self, Report};
 use crate::sys::{console, process};
@@ -68,6 +68,9 @@ impl Measuring {
         ensure!(!process::interrupted(), "interrupted");
         render::put_into_words(&mut results);
 
+        // Earlier results are worth more than a file that holds nothing but crashes.
+        let destination = destination
+            .filter(|_| results.verdicts().iter().any(|&verdict| verdict != Verdict::Error));
         let report = Report::new(vec![(String::new(), results)]);
         let saved = destination.map(|to| to.write(&render::render(&report, render::Format::Json)?));
         // Printed even if saving failed, so that the measurements are not lost.

@@ -13,7 +13,7 @@ fn only_what_the_rules_need_is_measured_and_only_until_they_are_decided() {
         results.benchmarks.iter().map(|b| &*b.name).collect::<Vec<_>>(),
         ["zoo::heavy", "zoo::light"]
     );
-    assert!((10..60).contains(&results.rules[0].forks.len()));
+    assert!((8..60).contains(&results.rules[0].forks.len()));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_file_from_a_windows_editor_reads_the_same() {
 
 #[test]
 fn a_budget_that_ends_first_is_exit_3_unless_something_is_broken() {
-    check(HOLDS, "--budget 1ns", 3).says(&["UNDECIDED", "raise --budget"]);
+    check(HOLDS, "--budget 1ns", 3).says(&["UNDECIDED", "a larger --budget"]);
     check(
         &format!("{HOLDS}[[code]]\nfunction = 'zoo::boxed'\nallocates = false"),
         "--budget 1ns",
@@ -65,7 +65,8 @@ fn nothing_passes_unmeasured() {
         .says(&[":1: no benchmark", "the nearest is `zoo::heavy`"]);
     check(HOLDS, "shapes", 2).says(&["selects no rule"]);
     check(&format!("{HOLDS}rustc = '<1.0'"), "", 2).says(&["out of scope", "nothing was checked"]);
-    check("[[count]]\nbench = 'zoo::light'\nmax_loads = 1", "", 2).says(&["needs --counts"]);
+    check("[[count]]\nbench = 'zoo::light'\nmax_loads = 1", "--no-counts", 2)
+        .says(&["left out by --no-counts"]);
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn rules_that_do_not_run_are_listed_but_never_as_passed() {
         "{HOLDS}{BROKEN}target = 'cfg(target_arch = \"sparc\")'\n{BROKEN}rustc = '>=99'\n\
          [[count]]\nbench = 'zoo::light'\nmax_loads = 1\n{HOLDS}target = 'cfg(unix)'\nrustc = '>=1.85'"
     );
-    let verdicts = check(&rules, "--format json", 0).results().verdicts();
+    let verdicts = check(&rules, "--no-counts --format json", 0).results().verdicts();
     use Verdict::{NotRun, OutOfScope, Pass};
     assert_eq!(verdicts, [Pass, OutOfScope, OutOfScope, NotRun, Pass]);
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use benchgate::results::Code;
 
-use crate::support::{Exits, WORKSPACE, suites};
+use crate::support::{Exits, newest_executable, suites, target_dir};
 
 /// The stores and loads by width in objdump's Intel syntax, where a destination comes first.
 fn accesses(listing: &str) -> [BTreeMap<u32, usize>; 2] {
@@ -38,9 +38,7 @@ fn accesses(listing: &str) -> [BTreeMap<u32, usize>; 2] {
 #[ignore = "needs objdump"]
 fn the_classification_agrees_with_objdump_on_every_stores_kernel() {
     let printed = suites("run -p stores --budget 1ns --format json").exits(3);
-    let executable =
-        printed.stderr.rsplit_once("benches/stores.rs (").unwrap().1.split(')').next().unwrap();
-    let executable = std::path::Path::new(WORKSPACE).join(executable);
+    let executable = newest_executable(&target_dir("suites").join("release"), "stores");
     let flags = ["-dC", "-Mintel", "--no-show-raw-insn", "--no-addresses"];
     let dump = Command::new("objdump").args(flags).arg(executable).exits(0).stdout;
     let functions: HashMap<_, _> =

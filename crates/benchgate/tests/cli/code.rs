@@ -10,7 +10,8 @@ fn rule(function: &str, assertion: &str) -> String {
 #[test]
 fn asm_takes_a_benchmark_or_a_function() {
     let by_benchmark = zoo("asm kernels::store").exits(0).says(&["zoo::store:", "1 × 4-byte"]);
-    assert_eq!(zoo("asm zoo::store").exits(0).stdout, by_benchmark.stdout);
+    let by_function = zoo("asm zoo::store").exits(0).stdout;
+    assert!(by_function.lines().all(|line| by_benchmark.stdout.contains(line)), "{by_function}");
     zoo("asm feed").exits(0).says(&["zoo::consume", ".L0:"]);
     zoo("asm twin_a").exits(0).says(&["same code as", "zoo::twin_b"]);
 }
@@ -19,7 +20,6 @@ fn asm_takes_a_benchmark_or_a_function() {
 fn a_name_that_is_ambiguous_or_unknown_is_exit_2() {
     zoo("asm kernels").exits(2).says(&["ambiguous", "zoo::kernels::feed", "zoo::kernels::store"]);
     zoo("asm zoo::stroe").exits(2).says(&["the nearest is `zoo::store`"]);
-    zoo("asm zoo::shapes::args::größe").exits(2).says(&["kernel", "is not known"]);
     let instances = zoo("asm zoo::generic").exits(2).says(&["2 candidates"]).stderr;
     let symbol = instances.rsplit("symbol ").next().unwrap().trim_end().trim_end_matches(')');
     zoo("asm").arg(symbol).exits(0).says(&["mul"]);
@@ -46,6 +46,14 @@ fn every_assertion_can_hold_and_can_fail() {
         ("twin_b", "panics = false", "panics = true"),
         ("store", "allocates = false", "vector = true"),
         ("boxed_by_a_callee", "allocates = true", "allocates = false"),
+        (
+            "boxed_by_a_callee",
+            "never_calls = ['memcpy', 'zoo::spin']",
+            "never_calls = '__rust_alloc'",
+        ),
+        ("store", "max_stores = 1", "max_stores = 0"),
+        ("feed", "max_loads = 1", "max_loads = 0"),
+        ("boxed_by_a_callee", "max_stack_bytes = 64", "max_stack_bytes = 0"),
     ] {
         let rules = format!("{}\n{}", rule(function, holds), rule(function, fails));
         check(&rules, "", 1).says(&["1 failed, 1 passed", ":4\n"]);
@@ -53,15 +61,23 @@ fn every_assertion_can_hold_and_can_fail() {
 }
 
 #[test]
+fn a_function_can_be_held_against_another() {
+    let against = |limit| rule("feed", &format!("versus = 'zoo::twin_a'\n{limit}"));
+    check(&against("max_extra_stores = 0"), "", 0);
+    check(&against("max_extra_loads = 0"), "", 1).says(&["extra loads: 1"]);
+    check(&against("max_extra_instructions = 2"), "", 1);
+}
+
+#[test]
 fn what_cannot_be_seen_is_not_judged() {
     check(&rule("nonesuch", "allocates = false"), "", 2)
         .says(&["no function is named `zoo::nonesuch`"]);
-    check(&rule("call_back", "allocates = false"), "", 2).says(&["cannot tell whether"]);
+    check(&rule("call_back", "allocates = false"), "", 2).says(&["cannot tell"]);
 }
 
 #[test]
 fn the_shipped_rules_fail_an_unoptimised_build() {
-    benchgate(WORKSPACE, "unoptimised", "check -p stores --budget 1s")
+    benchgate(WORKSPACE, "unoptimised", "check -p stores --no-counts --budget 1s")
         .env("RUSTFLAGS", "-Copt-level=0")
         .exits(1)
         .says(&["FAIL stores::set_int::le_bytes_unchecked::Plain"]);

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use benchgate::results::{Counts, Metric};
 
-use crate::support::{Exits, check, zoo};
+use crate::support::{Exits, check, file, zoo};
 
 fn counted(words: &str) -> HashMap<String, Counts> {
     let results =
@@ -17,6 +17,26 @@ fn counted(words: &str) -> HashMap<String, Counts> {
 #[test]
 fn a_missing_valgrind_is_exit_2_with_the_remedy() {
     zoo("run --counts").env("PATH", "").exits(2).says(&["--counts needs Valgrind; install it"]);
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_policy_limits_instructions_and_names_the_function_that_added_them() {
+    let policy = file(
+        "[[compare]]\nbench = 'zoo::work'\nthreshold = '99999%'\nmax_instructions_ratio = 1.02",
+    );
+    let compare = |words| {
+        zoo(&format!(
+            "compare --bench zoo work --base current --new features=regressed {words} --rules"
+        ))
+    };
+    let row = compare("--format json").arg(policy.path()).exits(1).results().comparisons.remove(0);
+    let (check, cause) = (row.costs[0], &row.causes[0]);
+    assert_eq!(
+        (&*cause.function, cause.extra_instructions),
+        ("zoo::spin", Some(check.new.unwrap() - check.base.unwrap()))
+    );
+    compare("--no-counts").arg(policy.path()).exits(0);
 }
 
 #[test]
@@ -49,7 +69,7 @@ fn count_rules_catch_a_defeated_merge_and_an_emptied_consumer() {
                  [[count]]\nbench = 'zoo::work'\nversus = 'zoo::light'\nmax_extra_stores = 0\n";
     let stores = counted("kernels::store")["zoo::kernels::store"].stores;
     let rules = format!("{rules}[[count]]\nbench = 'zoo::kernels::store'\nmax_stores = {stores}");
-    check(&rules, "--counts", 0).says(&["3 passed"]);
+    check(&rules, "", 0).says(&["3 passed"]);
     check(&rules, "--counts --features regressed", 1).says(&["3 failed", "99000 extra stores"]);
 }
 

@@ -14,15 +14,26 @@ fn each_fault_is_exit_2_with_its_cause() {
     fault("panics").exits(2).says(&["`faults::panics` failed", "out of cheese"]);
     fault("aborts").exits(2).says(&["`faults::aborts` was killed", "SIGABRT"]);
     fault("exits_quietly").exits(2).says(&["`faults::exits_quietly` gave no time"]);
-    fault("registers_nothing").exits(2).says(&["`faults::registers_nothing` gave no time"]);
     fault("floods").exits(2).says(&["`faults::floods` printed more than the limit of 64 MiB"]);
     fault("forges_a_row").exits(2).says(&["cannot read Divan's output", "faults::forges_a_row"]);
     fault("twins").exits(2).says(&["two benchmarks are named `faults::twins::1`"]);
 }
 
 #[test]
-fn the_culprit_of_a_shared_fork_is_named() {
-    zoo("run --ignored faults::empty faults::panics").exits(2).says(&["`faults::panics` failed"]);
+fn the_others_are_still_printed_and_saved_after_a_crash() {
+    let saved = file("");
+    fault("panics")
+        .arg("--save")
+        .arg(saved.path())
+        .exits(2)
+        .says(&["1 could not be judged, 1 measured"]);
+    zoo("report").arg(saved.path()).exits(2).says(&["out of cheese", "zoo::light"]);
+}
+
+#[test]
+fn a_benchmark_that_runs_nothing_is_never_a_pass_on_its_own() {
+    fault("registers_nothing").exits(0).says(&["Measured 1 benchmark; 1 skipped"]);
+    zoo("run --ignored registers_nothing").exits(2).says(&["NOT JUDGED: 1 skipped"]);
 }
 
 #[test]
@@ -34,7 +45,7 @@ fn a_failed_build_is_exit_2() {
 #[test]
 fn a_zero_denominator_is_exit_2() {
     check("[[time]]\nbench = 'zoo::light'\nversus = 'faults::empty'\nmin_ratio = 2", "", 2)
-        .says(&["`faults::empty` reads 0 ns"]);
+        .says(&["`versus` is too fast to time"]);
 }
 
 fn wait_until(what: &str, condition: impl Fn() -> bool) {

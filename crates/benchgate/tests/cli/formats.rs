@@ -162,6 +162,43 @@ fn markdown_has_the_verdict_first_and_folds_what_passed() {
 }
 
 #[test]
+fn markdown_stays_under_githubs_limit_by_dropping_passing_rows_first() {
+    let mut results = saved("compare");
+    let (failure, pass) =
+        (results["comparisons"][0].clone(), json!({"verdict": "pass", "code": null}));
+    let row = |number: usize| {
+        let mut row = failure.clone();
+        row["name"] = json!(format!("{}::{number}", "long".repeat(40)));
+        if !number.is_multiple_of(100) {
+            row.as_object_mut().unwrap().extend(pass.as_object().unwrap().clone());
+        }
+        row
+    };
+    results["comparisons"] = (0..10_000).map(row).collect();
+    let markdown = report(&[results], "markdown", 1);
+    assert!((1_000_000..1 << 20).contains(&markdown.len()), "{}", markdown.len());
+    assert_eq!(
+        (markdown.matches("\n**FAIL** ").count(), markdown.matches("| **FAIL** |").count()),
+        (100, 100)
+    );
+    assert!(markdown.contains(" passing rows and 0 other rows."));
+}
+
+#[test]
+fn the_table_fits_the_window_and_loses_nothing() {
+    for (name, exit) in SAVED {
+        let command = || zoo(&format!("report ../format-1/{name}.json"));
+        let whole = command().exits(exit).stdout;
+        for columns in [60, 80, 120] {
+            let fitted = command().env("COLUMNS", columns.to_string()).exits(exit).stdout;
+            assert!(fitted.lines().all(|line| line.chars().count() <= columns), "{fitted}");
+            let mut figures = whole.split_whitespace().filter(|word| word.parse::<f64>().is_ok());
+            assert!(figures.all(|figure| fitted.contains(figure)), "{fitted}");
+        }
+    }
+}
+
+#[test]
 fn junit_cases_that_were_not_decided_never_look_passed() {
     let mut results = saved("check");
     let rule = results["rules"][0].clone();
@@ -221,9 +258,9 @@ fn jmh_has_what_its_readers_take_and_nothing_of_a_jvm() {
     );
     assert!(
         metric["scoreError"].is_number()
-            && entry["secondaryMetrics"]["stores"]["score"].is_number()
+            && entry["secondaryMetrics"]["·stores"]["score"].is_number()
     );
-    assert!(!["jvm", "jdk", "vmName", "params", "\"cycles"].iter().any(|key| text.contains(key)));
+    assert!(!["jvm", "jdk", "vmName", "params", "·cycles"].iter().any(|key| text.contains(key)));
 }
 
 #[test]

@@ -6,14 +6,20 @@
 
 mod allocators;
 mod browser;
+mod builds;
 mod check;
 mod classification;
 mod code;
-mod company;
 mod compare;
 mod counts;
+mod divans;
+mod engine;
+mod explanations;
 mod faults;
 mod formats;
 mod platforms;
+mod policy;
+mod repository;
 mod run;
 mod support;
+mod traps;

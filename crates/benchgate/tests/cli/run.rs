@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use benchgate::results::{Results, Verdict};
+use benchgate::results::{Counter, Results, Verdict};
 
-use crate::support::{Exits, zoo};
+use crate::support::{Exits, file, zoo};
 
 fn names(results: &Results, prefix: &str) -> Vec<String> {
     let mut names: Vec<_> = results
@@ -127,4 +128,32 @@ fn a_saved_file_is_replaced_whole_or_not_at_all() {
     assert_eq!(saved.benchmarks.len(), 1);
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn counters_and_the_allocation_profiler_reach_every_format() {
+    let saved = file("");
+    let results = zoo("run counters_and --format json --save").arg(saved.path()).exits(0).results();
+    let benchmark = &results.benchmarks[0];
+    assert_eq!(benchmark.counters, [(Counter::Bytes, 8.0), (Counter::Items, 2.0)].into());
+    assert_eq!(
+        benchmark.memory.map(|memory| (memory.allocations, memory.allocated_bytes)),
+        Some((1.0, 100.0))
+    );
+    for format in ["table", "csv", "jmh", "junit", "markdown", "html"] {
+        let throughput = if ["csv", "jmh"].contains(&format) { "bytes_processed" } else { "B/s" };
+        zoo("report --format")
+            .arg(format)
+            .arg(saved.path())
+            .exits(0)
+            .says(&["allocated_bytes", throughput]);
+    }
+}
+
+#[test]
+fn like_is_ranked_with_like() {
+    let results = zoo("run generic größe --format json").exits(0).results();
+    let groups: BTreeSet<_> =
+        results.benchmarks.iter().map(|row| row.group.as_deref().unwrap()).collect();
+    assert_eq!(groups, ["zoo::shapes::*::1", "zoo::shapes::*::20", "zoo::shapes::*::größe"].into());
 }

@@ -19,9 +19,10 @@ pub fn benchgate(dir: impl AsRef<Path>, target: &str, words: &str) -> Command {
     command
         .current_dir(dir)
         .args(words.split_whitespace())
-        .env("CARGO_TARGET_DIR", target_dir(target));
+        .env("CARGO_TARGET_DIR", target_dir(target))
+        .env("XDG_CACHE_HOME", std::env::temp_dir().join("benchgate-tests"));
     for inherited in
-        ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CLICOLOR_FORCE", "NO_COLOR", "NEXTEST"]
+        ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CLICOLOR_FORCE", "NO_COLOR", "NEXTEST", "COLUMNS"]
     {
         command.env_remove(inherited);
     }
@@ -30,6 +31,10 @@ pub fn benchgate(dir: impl AsRef<Path>, target: &str, words: &str) -> Command {
 
 pub fn zoo(words: &str) -> Command {
     benchgate(format!("{FIXTURES}/zoo"), "zoo", words)
+}
+
+pub fn traps(words: &str) -> Command {
+    benchgate(format!("{FIXTURES}/traps"), "traps", words)
 }
 
 pub fn suites(words: &str) -> Command {
@@ -45,6 +50,20 @@ pub fn file(text: impl AsRef<[u8]>) -> NamedTempFile {
 /// `check` of the zoo against these rules.
 pub fn check(rules: &str, words: &str, exit: i32) -> Printed {
     zoo(&format!("check {words} --rules")).arg(file(rules).path()).exits(exit)
+}
+
+/// The executable that was built last for a bench target, wherever under `dir` it lies.
+pub fn newest_executable(dir: &Path, target: &str) -> PathBuf {
+    let files = walkdir::WalkDir::new(dir)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    let is_it = |path: &Path| {
+        path.extension().is_none()
+            && path.file_name().unwrap().to_string_lossy().starts_with(&format!("{target}-"))
+    };
+    let executables = files.map(walkdir::DirEntry::into_path).filter(|path| is_it(path));
+    executables.max_by_key(|path| fs::metadata(path).unwrap().modified().unwrap()).unwrap()
 }
 
 pub struct Printed {

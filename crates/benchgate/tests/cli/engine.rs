@@ -1,0 +1,67 @@
+//! The hook, and the schedule that runs without it.
+#![cfg(all(target_os = "linux", target_env = "gnu"))]
+
+use benchgate::results::{Method, Sampling, Verdict};
+
+use crate::support::{Exits, FIXTURES, benchgate, file, zoo};
+
+fn habit(words: &str) -> std::process::Command {
+    zoo(&format!("{words} --bench habits --ignored --format json"))
+}
+
+fn sampling(command: &mut std::process::Command) -> Sampling {
+    command.exits(0).results().benchmarks[0].sampling.unwrap()
+}
+
+#[test]
+fn processes_take_turns_in_fresh_layouts() {
+    let first = sampling(&mut habit("run plain"));
+    assert_eq!((first.method, first.relinked), (Some(Method::Turns), Some(true)));
+    assert!(first.size > 1 && first.warm_up.unwrap() > 0);
+    assert_eq!(sampling(&mut habit("run sleeps")).size, 1);
+}
+
+#[test]
+fn a_size_or_a_thread_count_from_a_group_or_the_builder_is_honoured() {
+    assert_eq!(sampling(&mut habit("run sized")).size, 3);
+    let built = sampling(habit("run plain").env("ZOO_BUILDER", "1"));
+    assert_eq!((built.size, built.threads), (5, 2));
+}
+
+#[test]
+fn the_users_preload_stays_and_the_hook_reaches_no_child() {
+    let mut run = habit("run keeps_its_environment");
+    run.env("LD_PRELOAD", "libresolv.so.2").env("ZOO_PRELOAD", "libresolv.so.2");
+    assert_eq!(sampling(&mut run).method, Some(Method::Turns));
+}
+
+#[test]
+fn sides_that_cannot_run_together_are_timed_one_after_another() {
+    let lock = file("");
+    let mut compare =
+        habit("compare holds_a_lock --threshold 900% --base current --new features=regressed");
+    assert_eq!(sampling(compare.env("ZOO_LOCK", lock.path())).method, Some(Method::Alone));
+}
+
+#[test]
+fn a_side_that_dies_in_its_turn_is_named_and_holds_nothing_up() {
+    let mut compare =
+        habit("compare dies_late plain --threshold 900% --base current --new features=regressed");
+    let printed = compare.exits(2).says(&["too late"]);
+    assert_eq!(printed.results().verdicts(), [Verdict::Error, Verdict::Pass]);
+}
+
+#[test]
+fn a_static_executable_is_judged_without_the_hook() {
+    let words = "compare --bench zoo work light --threshold 900% --base current --new features=regressed --format json";
+    let mut compare = benchgate(format!("{FIXTURES}/zoo"), "zoo-static", words);
+    let printed = compare
+        .args(["--target", "host-tuple"])
+        .env("RUSTFLAGS", "-Ctarget-feature=+crt-static")
+        .exits(1);
+    let results = printed.says(&["cannot say why `zoo::work` failed"]).results();
+    assert_eq!(results.verdicts(), [Verdict::Fail, Verdict::Pass]);
+    assert!(
+        results.benchmarks.iter().all(|row| row.sampling.unwrap().method == Some(Method::Table))
+    );
+}

@@ -9,11 +9,14 @@ use acmp::probes::*;
 
 #[test]
 fn a_fresh_object_is_never_the_target() {
+    let mut live = Box::new(Object(0));
+    TARGET.store(&raw mut *live, std::sync::atomic::Ordering::Relaxed);
     let kernels = [
         known_new::left,
         known_new::right,
         known_new_stack::left,
         known_new_stack::right,
+        known_new_static,
         both_new,
         known_null,
         control::call,

@@ -45,24 +45,25 @@ impl Gate {
         command
     }
 
-    /// Fails unless the command gives a verdict.
     pub fn run(&self, dir: &Path, line: &str) -> Result<Outcome> {
-        let start = Instant::now();
-        let output = self.command(dir, line).output()?;
-        let (took, exit) = (start.elapsed(), Exit::from(output.status));
-        let failure = || format!("`benchgate {line}`: {}", String::from_utf8_lossy(&output.stderr));
-        ensure!(matches!(exit, Exit::Holds | Exit::Broken | Exit::Undecided), failure());
-        Ok(Outcome {
-            exit,
-            took,
-            results: serde_json::from_slice(&output.stdout).with_context(failure)?,
-        })
+        verdict_of(&mut self.command(dir, line))
     }
 
     /// Builds what the command needs, and measures nothing.
     pub fn build_for(&self, dir: &Path, line: &str) -> Result<Results> {
         Ok(self.run(dir, &format!("{line} --budget 1ns"))?.results)
     }
+}
+
+/// Fails unless the command gives a verdict.
+pub fn verdict_of(command: &mut Command) -> Result<Outcome> {
+    let start = Instant::now();
+    let output = command.output()?;
+    let (took, exit) = (start.elapsed(), Exit::from(output.status));
+    let failure = || format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(matches!(exit, Exit::Holds | Exit::Broken | Exit::Undecided), failure());
+    let results = serde_json::from_slice(&output.stdout).with_context(failure)?;
+    Ok(Outcome { exit, took, results })
 }
 
 pub fn cargo(dir: &Path) -> Command {

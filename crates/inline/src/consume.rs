@@ -2,6 +2,9 @@
 //!
 //! `#[inline(never)]` alone does not keep a call alive: LLVM deletes calls to a function that does
 //! nothing, and passes a value where only the value is read. `black_box` rules out both.
+//!
+//! The module is private, so that the calls are direct. An exported function is called through a
+//! pointer, and the CPU predicts that call at one of two speeds, by what has run before.
 
 use std::hint::black_box;
 

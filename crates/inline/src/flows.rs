@@ -3,39 +3,48 @@
 use crate::consume::{by_box, by_ref, by_value};
 use crate::{Q32int, Q64byte, Q64int, Q64long, Q128int, RefWrapper, ValWrapper, Value};
 
+/// A flattened field, passed by value. Java: `Val_to_Val_read`.
 #[inline(always)]
 fn val_to_val<Q: Value>(wrapper: &ValWrapper<Q>) -> u64 {
     by_value(wrapper.field)
 }
 
+/// A flattened field, passed by reference. Java: `Val_to_Ref_read`.
 #[inline(always)]
 fn val_to_ref<Q: Value>(wrapper: &ValWrapper<Q>) -> u64 {
     by_ref(&wrapper.field)
 }
 
+/// A boxed field, passed by value. Java: `Ref_to_Val_read`.
 #[inline(always)]
 fn ref_to_val<Q: Value>(wrapper: &RefWrapper<Q>) -> u64 {
     by_value(*wrapper.field)
 }
 
+/// A boxed field, passed by reference.
 #[inline(always)]
 fn ref_to_ref<Q: Value>(wrapper: &RefWrapper<Q>) -> u64 {
     by_ref(&*wrapper.field)
 }
 
+/// A flattened field, passed in a new box, as a JVM must do to hand out a reference.
 #[inline(always)]
 fn val_to_box<Q: Value>(wrapper: &ValWrapper<Q>) -> u64 {
     by_box(Box::new(wrapper.field))
 }
 
-/// Defines a value type's kernels. They are not generic, so each keeps a symbol of its own.
-macro_rules! kernels {
-    ($group:ident($value:ident) { $($(#[$doc:meta])* $flow:ident($wrapper:ident);)+ }) => {
-        #[doc = concat!("The flows of [`", stringify!($value), "`].")]
+/// Defines each row's kernels, and `each_flow!(then)`, which hands the same rows to the macro
+/// `then` of the benchmarks or the tests.
+///
+/// Kernels are not generic, so each keeps a symbol of its own.
+macro_rules! flows {
+    ($($group:ident($value:ident) $placements:tt: $($flow:ident($wrapper:ident))+;)+) => {
+        $(#[doc = concat!("The flows of [`", stringify!($value), "`].")]
         pub mod $group {
             use super::*;
 
-            $($(#[$doc])* pub mod $flow {
+            $(#[doc = concat!("Reads the field of a [`", stringify!($wrapper), "`].")]
+            pub mod $flow {
                 use super::*;
 
                 /// The kernel for boxed wrappers, in order or scattered.
@@ -50,27 +59,25 @@ macro_rules! kernels {
                     array.iter().fold(0, |sum, wrapper| sum.wrapping_add($flow(wrapper)))
                 }
             })+
+        })+
+
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! each_flow {
+            ($then:ident) => {
+                $then! { $($group($value) $placements: $($flow)+;)+ }
+            };
         }
     };
-    ($($group:ident($value:ident)),+) => {$(kernels! { $group($value) {
-        /// A flattened field, passed by value.
-        val_to_val(ValWrapper);
-        /// A boxed field, passed by value.
-        ref_to_val(RefWrapper);
-    }})+};
 }
 
-kernels! { q32int(Q32int) {
-    /// A flattened field, passed by value. Java: `val_to_val`.
-    val_to_val(ValWrapper);
-    /// A flattened field, passed by reference. Java: `val_to_ref`.
-    val_to_ref(ValWrapper);
-    /// A boxed field, passed by value. Java: `ref_to_val`.
-    ref_to_val(RefWrapper);
-    /// A boxed field, passed by reference.
-    ref_to_ref(RefWrapper);
-    /// A flattened field, passed in a new box, as a JVM must do to hand out a reference.
-    val_to_box(ValWrapper);
-}}
-
-kernels!(q64byte(Q64byte), q64int(Q64int), q64long(Q64long), q128int(Q128int));
+// A value type, the placements that are timed, and the flows.
+flows! {
+    q32int(Q32int) [Heap, Scattered, Contiguous]:
+        val_to_val(ValWrapper) val_to_ref(ValWrapper) val_to_box(ValWrapper)
+        ref_to_val(RefWrapper) ref_to_ref(RefWrapper);
+    q64byte(Q64byte) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64int(Q64int) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64long(Q64long) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q128int(Q128int) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+}

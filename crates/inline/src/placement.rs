@@ -1,6 +1,6 @@
 //! Where an array's wrappers lie in memory.
 
-const SEED: u64 = 0x5EED;
+use crate::SEED;
 
 /// A kernel over an array of `Element`.
 type Kernel<Element> = fn(&[Element]) -> u64;

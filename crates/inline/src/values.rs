@@ -1,9 +1,11 @@
-//! The value types, and the two ways of holding one.
+//! The value types, and the ways of holding one.
 
-use zerocopy::{Immutable, IntoBytes};
+use std::rc::Rc;
+
+use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// A small `Copy` struct of integers.
-pub trait Value: Copy + IntoBytes + Immutable {
+pub trait Value: Copy + FromBytes + IntoBytes + Immutable {
     /// The value of element `index`: every field holds it, cut to the field's width.
     fn of(index: usize) -> Self;
 
@@ -21,7 +23,7 @@ pub trait Value: Copy + IntoBytes + Immutable {
 macro_rules! values {
     ($($(#[$doc:meta])* $name:ident([$field:ty; $fields:literal]);)+) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoBytes, Immutable)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable)]
         #[repr(C)]
         pub struct $name(pub [$field; $fields]);
 
@@ -58,6 +60,12 @@ pub struct RefWrapper<Q> {
     pub field: Box<Q>,
 }
 
+/// Shares its value with other wrappers.
+pub struct RcWrapper<Q> {
+    /// A counted pointer to the value.
+    pub field: Rc<Q>,
+}
+
 impl<Q> From<Q> for ValWrapper<Q> {
     fn from(value: Q) -> Self {
         Self { field: value }
@@ -67,5 +75,11 @@ impl<Q> From<Q> for ValWrapper<Q> {
 impl<Q> From<Q> for RefWrapper<Q> {
     fn from(value: Q) -> Self {
         Self { field: Box::new(value) }
+    }
+}
+
+impl<Q> From<Q> for RcWrapper<Q> {
+    fn from(value: Q) -> Self {
+        Self { field: Rc::new(value) }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) fn packed<T: Word, W: Writer<T>, M: Mode>(src: &[T], dst: &mut [u8]) 
     for &value in src.iter().rev() {
         // SAFETY: this is one of the `src.len()` words that room was required for.
         unsafe { W::put::<M>(dst, offset, value) };
+        M::after_value();
         offset += T::BYTES;
     }
     offset
@@ -19,10 +20,11 @@ pub(crate) fn packed<T: Word, W: Writer<T>, M: Mode>(src: &[T], dst: &mut [u8]) 
 
 /// As [`packed`], by `chunks_exact_mut`. Without the first slicing, `zip` would stop short quietly.
 #[inline(always)]
-pub(crate) fn chunked<T: Word, O: Order>(src: &[T], dst: &mut [u8]) -> usize {
+pub(crate) fn chunked<T: Word, O: Order, M: Mode>(src: &[T], dst: &mut [u8]) -> usize {
     let dst = &mut dst[..size_of_val(src)];
     for (chunk, &value) in dst.chunks_exact_mut(T::BYTES).zip(src.iter().rev()) {
         chunk.copy_from_slice(value.to_bytes(O::BIG).as_ref());
+        M::after_value();
     }
     dst.len()
 }
@@ -35,6 +37,7 @@ pub(crate) fn strided<T: Word, W: Writer<T>, M: Mode>(src: &[T], dst: &mut [u8])
     for &value in src.iter().rev() {
         // SAFETY: room was required for two words a value.
         unsafe { W::put::<M>(dst, offset * 2, value) };
+        M::after_value();
         offset += T::BYTES;
     }
     offset
@@ -48,6 +51,7 @@ pub(crate) fn summed<W: Writer<u32>, M: Mode>(src: &[u32], dst: &mut [u8]) -> us
     for (index, &value) in src.iter().enumerate() {
         // SAFETY: this is one of the `src.len()` words that room was required for.
         unsafe { W::put::<M>(dst, index * u32::BYTES, value) };
+        M::after_value();
         sum = sum.wrapping_add(value);
     }
     sum as usize
@@ -89,6 +93,7 @@ fn nulls_counting<T: From<u8>, W: Writer<T>, M: Mode>(
         put(1, b'u');
         put(2, b'l');
         put(3, b'l');
+        M::after_value();
         offset += 4 * step;
     }
     offset

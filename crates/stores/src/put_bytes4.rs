@@ -5,7 +5,7 @@ use crate::loops::nulls;
 use crate::writers::{Indexed, Raw};
 
 probes! {
-    PROBES: fn(usize, &mut [u8]);
+    PROBES, put_bytes4_names: fn(usize, &mut [u8]);
 
     /// Four checked bytes, at offset + 0..3. Java: `putBytes4`.
     indexed = nulls::<u8, Indexed, M>;
@@ -14,7 +14,7 @@ probes! {
     /// Four unchecked bytes. Java: `putBytes4U`.
     unchecked = nulls::<u8, Raw, M>;
     /// One checked slice copy from the string. Java: `putBytes4GetBytes`.
-    copied = copy;
+    copied = copy::<M>;
 }
 
 #[inline(always)]
@@ -30,16 +30,18 @@ fn advance<M: Mode>(count: usize, dst: &mut [u8]) -> usize {
         put(b'u');
         put(b'l');
         put(b'l');
+        M::after_value();
     }
     offset
 }
 
 #[inline(always)]
-fn copy(count: usize, dst: &mut [u8]) -> usize {
+fn copy<M: Mode>(count: usize, dst: &mut [u8]) -> usize {
     let text = "null".as_bytes();
     let mut offset = 0;
     for _ in 0..count {
         dst[offset..offset + text.len()].copy_from_slice(text);
+        M::after_value();
         offset += text.len();
     }
     offset

@@ -12,7 +12,7 @@ pub type ReadKernel<T> = fn(usize, &[u8]) -> T;
 
 /// Defines a group of the same probes for each width.
 macro_rules! read_probes {
-    ($($group:ident: $word:ty),+) => {$(read_probes! { $group($word)
+    ($($group:ident($word:ty), $names:ident;)+) => {$(read_probes! { @rows $group($word), $names;
         /// Checked big-endian bytes.
         be_bytes = Bytes<BE>;
         /// Unchecked big-endian bytes.
@@ -34,7 +34,12 @@ macro_rules! read_probes {
         /// One checked load through a little-endian zerocopy type.
         le_view = View<LE>;
     })+};
-    ($group:ident($word:ty) $($(#[$doc:meta])* $name:ident = $reader:ident<$order:ident>;)+) => {
+    (
+        @rows $group:ident($word:ty), $names:ident;
+        $($(#[$doc:meta])* $name:ident = $reader:ident<$order:ident>;)+
+    ) => {
+        export_names!($names: $($name)+);
+
         #[doc = concat!("Reads `", stringify!($word), "` values, and returns their wrapping sum.")]
         pub mod $group {
             /// Every probe of this group, by name.
@@ -42,7 +47,7 @@ macro_rules! read_probes {
                 &[$((stringify!($name), $name::plain)),+];
 
             $($(#[$doc])* pub mod $name {
-                /// The kernel. Reads have no fenced mode.
+                /// The kernel. Reads have no other mode.
                 #[inline(never)]
                 pub fn plain(count: usize, src: &[u8]) -> $word {
                     crate::readers::sum::<_, crate::readers::$reader<zerocopy::$order>>(count, src)
@@ -68,9 +73,13 @@ pub(crate) fn sum<T: Word, R: Reader<T>>(count: usize, src: &[u8]) -> T {
     sum
 }
 
-pub(crate) trait Reader<T> {
+/// # Safety
+///
+/// If `CHECKED` is true, `get` must be sound at any offset: [`sum`] then checks nothing for it.
+/// Otherwise it must touch only the bytes of one value.
+pub(crate) unsafe trait Reader<T> {
     /// Whether `get` checks its own bounds.
-    const CHECKED: bool = true;
+    const CHECKED: bool;
 
     /// Reads the value at `src[offset..]`.
     ///
@@ -91,7 +100,10 @@ fn assemble<T: Word, O: Order>(byte: impl Fn(usize) -> u8) -> T {
 /// One bounds-checked load per byte.
 pub(crate) struct Bytes<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Reader<T> for Bytes<O> {
+// SAFETY: each load is indexed, and so checked.
+unsafe impl<T: Word, O: Order> Reader<T> for Bytes<O> {
+    const CHECKED: bool = true;
+
     #[inline(always)]
     unsafe fn get(src: &[u8], offset: usize) -> T {
         assemble::<T, O>(|i| src[offset + i])
@@ -101,7 +113,8 @@ impl<T: Word, O: Order> Reader<T> for Bytes<O> {
 /// The same loads, through a raw pointer.
 pub(crate) struct Unchecked<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Reader<T> for Unchecked<O> {
+// SAFETY: it is not `CHECKED`, and reads one value's bytes.
+unsafe impl<T: Word, O: Order> Reader<T> for Unchecked<O> {
     const CHECKED: bool = false;
 
     #[inline(always)]
@@ -114,7 +127,10 @@ impl<T: Word, O: Order> Reader<T> for Unchecked<O> {
 /// The same loads, from a slice that is bounds-checked once.
 pub(crate) struct Sliced<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Reader<T> for Sliced<O> {
+// SAFETY: slicing checks the bounds.
+unsafe impl<T: Word, O: Order> Reader<T> for Sliced<O> {
+    const CHECKED: bool = true;
+
     #[inline(always)]
     unsafe fn get(src: &[u8], offset: usize) -> T {
         let place = &src[offset..offset + T::BYTES];
@@ -125,7 +141,10 @@ impl<T: Word, O: Order> Reader<T> for Sliced<O> {
 /// A slice turned into an array, then `from_be_bytes` or `from_le_bytes`.
 pub(crate) struct Copied<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Reader<T> for Copied<O> {
+// SAFETY: slicing checks the bounds.
+unsafe impl<T: Word, O: Order> Reader<T> for Copied<O> {
+    const CHECKED: bool = true;
+
     #[inline(always)]
     unsafe fn get(src: &[u8], offset: usize) -> T {
         let place = &src[offset..offset + T::BYTES];
@@ -136,7 +155,10 @@ impl<T: Word, O: Order> Reader<T> for Copied<O> {
 /// One bounds-checked load through a zerocopy byte-order type.
 pub(crate) struct View<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Reader<T> for View<O> {
+// SAFETY: slicing checks the bounds.
+unsafe impl<T: Word, O: Order> Reader<T> for View<O> {
+    const CHECKED: bool = true;
+
     #[inline(always)]
     unsafe fn get(src: &[u8], offset: usize) -> T {
         let place = &src[offset..offset + T::BYTES];

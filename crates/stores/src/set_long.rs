@@ -6,7 +6,7 @@ use crate::loops::{chunked, packed};
 use crate::writers::{Bytes, Copied, Raw, Sliced, Swapped, Unchecked, View};
 
 probes! {
-    PROBES: fn(&[u64], &mut [u8]);
+    PROBES, set_long_names: fn(&[u64], &mut [u8]);
 
     /// Checked big-endian bytes. Java: `setLongB`.
     be_bytes = packed::<_, Bytes<BE>, M>;
@@ -42,7 +42,7 @@ probes! {
     /// `to_le_bytes` and `copy_from_slice`.
     le_copied = packed::<_, Copied<LE>, M>;
     /// `to_be_bytes` into each of `chunks_exact_mut`.
-    be_chunked = chunked::<_, BE>;
+    be_chunked = chunked::<_, BE, M>;
     /// `to_le_bytes` into each of `chunks_exact_mut`.
-    le_chunked = chunked::<_, LE>;
+    le_chunked = chunked::<_, LE, M>;
 }

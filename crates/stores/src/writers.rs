@@ -7,7 +7,11 @@ use zerocopy::{FromBytes, IntoBytes};
 use crate::word::{Order, each_byte};
 use crate::{Mode, Word};
 
-pub(crate) trait Writer<T> {
+/// # Safety
+///
+/// If `CHECKED` is true, `put` must be sound at any offset: the loops then check nothing for it.
+/// Otherwise it must touch only the bytes of one value. `require_room` must not be overridden.
+pub(crate) unsafe trait Writer<T> {
     /// Whether `put` checks its own bounds.
     const CHECKED: bool;
 
@@ -31,7 +35,8 @@ pub(crate) trait Writer<T> {
 /// Shift, then one bounds-checked store per byte, lowest address first.
 pub(crate) struct Bytes<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Writer<T> for Bytes<O> {
+// SAFETY: each store is indexed, and so checked.
+unsafe impl<T: Word, O: Order> Writer<T> for Bytes<O> {
     const CHECKED: bool = true;
 
     #[inline(always)]
@@ -46,7 +51,8 @@ impl<T: Word, O: Order> Writer<T> for Bytes<O> {
 /// The stores of [`Bytes`], through a raw pointer.
 pub(crate) struct Unchecked<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Writer<T> for Unchecked<O> {
+// SAFETY: it is not `CHECKED`, and writes one value's bytes.
+unsafe impl<T: Word, O: Order> Writer<T> for Unchecked<O> {
     const CHECKED: bool = false;
 
     #[inline(always)]
@@ -62,7 +68,8 @@ impl<T: Word, O: Order> Writer<T> for Unchecked<O> {
 /// One bounds-checked store through a zerocopy byte-order type.
 pub(crate) struct View<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Writer<T> for View<O> {
+// SAFETY: slicing checks the bounds.
+unsafe impl<T: Word, O: Order> Writer<T> for View<O> {
     const CHECKED: bool = true;
 
     #[inline(always)]
@@ -76,7 +83,8 @@ impl<T: Word, O: Order> Writer<T> for View<O> {
 /// The stores of [`Bytes`], into a slice that is bounds-checked once.
 pub(crate) struct Sliced<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Writer<T> for Sliced<O> {
+// SAFETY: slicing checks the bounds.
+unsafe impl<T: Word, O: Order> Writer<T> for Sliced<O> {
     const CHECKED: bool = true;
 
     #[inline(always)]
@@ -92,7 +100,8 @@ impl<T: Word, O: Order> Writer<T> for Sliced<O> {
 /// `to_be_bytes` or `to_le_bytes`, then `copy_from_slice`.
 pub(crate) struct Copied<O>(PhantomData<O>);
 
-impl<T: Word, O: Order> Writer<T> for Copied<O> {
+// SAFETY: slicing checks the bounds.
+unsafe impl<T: Word, O: Order> Writer<T> for Copied<O> {
     const CHECKED: bool = true;
 
     #[inline(always)]
@@ -104,7 +113,8 @@ impl<T: Word, O: Order> Writer<T> for Copied<O> {
 /// One unaligned native-order store through a raw pointer.
 pub(crate) struct Raw;
 
-impl<T: IntoBytes> Writer<T> for Raw {
+// SAFETY: it is not `CHECKED`, and writes one value's bytes.
+unsafe impl<T: IntoBytes> Writer<T> for Raw {
     const CHECKED: bool = false;
 
     #[inline(always)]
@@ -118,7 +128,8 @@ impl<T: IntoBytes> Writer<T> for Raw {
 /// `swap_bytes` first, then the writer `W`.
 pub(crate) struct Swapped<W>(PhantomData<W>);
 
-impl<T: Word, W: Writer<T>> Writer<T> for Swapped<W> {
+// SAFETY: it is as checked as `W`, which does all the writing.
+unsafe impl<T: Word, W: Writer<T>> Writer<T> for Swapped<W> {
     const CHECKED: bool = W::CHECKED;
 
     #[inline(always)]
@@ -131,7 +142,8 @@ impl<T: Word, W: Writer<T>> Writer<T> for Swapped<W> {
 /// One bounds-checked store of a value that is a byte already.
 pub(crate) struct Indexed;
 
-impl Writer<u8> for Indexed {
+// SAFETY: the store is indexed, and so checked.
+unsafe impl Writer<u8> for Indexed {
     const CHECKED: bool = true;
 
     #[inline(always)]

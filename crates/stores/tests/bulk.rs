@@ -16,7 +16,7 @@ fn reference<T: Word>(src: &[T], big: bool) -> Vec<u8> {
 fn check<T: Word>(big: bool, write: impl Fn(&[T], &mut [u8]) -> Result<usize, TooShort>) {
     let mut values = [T::new_zeroed(); 5000 + LINE];
     Rng::with_seed(4).fill(values.as_mut_bytes());
-    for length in (0..=200).chain([1023, 4999]) {
+    for length in (0..=200).chain([256, 257, 300, 513, 545, 600, 1023, 4999]) {
         // The source's alignment turns with the length; the destination's takes every value.
         let src = &values[length % LINE..][..length];
         let expected = reference(src, big);
@@ -42,6 +42,8 @@ fn check<T: Word>(big: bool, write: impl Fn(&[T], &mut [u8]) -> Result<usize, To
 fn check_every_path<T: Word>() {
     check::<T>(true, bulk::write_be);
     check::<T>(false, bulk::write_le);
+    check::<T>(true, |src, dst| Path::fastest().write_be(src, dst));
+    check::<T>(true, |src, dst| Path::narrow().write_be(src, dst));
     check::<T>(true, |src, dst| Path::PORTABLE.write_be(src, dst));
     check::<T>(false, |src, dst| Path::PORTABLE.write_le(src, dst));
 }

@@ -3,9 +3,8 @@
 
 use stores::{Probe, VALUES, put_bytes4, put_chars4, set_char, set_int, set_long};
 
-fn kernels<K: Copy>(probes: &[Probe<K>], name: &str) -> [K; 2] {
-    let probe = probes.iter().find(|probe| probe.name == name).expect(name);
-    [probe.plain, probe.fenced]
+fn kernels<K: Copy>(probes: &[Probe<K>], name: &str) -> [K; 3] {
+    probes.iter().find(|probe| probe.name == name).expect(name).kernels()
 }
 
 fn source<T>(narrow: fn(u64) -> T) -> Vec<T> {
@@ -19,7 +18,7 @@ fn fnv1a64(bytes: &[u8]) -> u64 {
 }
 
 #[test]
-fn every_port_matches_the_java_in_both_modes() {
+fn every_port_matches_the_java_in_every_mode() {
     let longs = source(|x| x);
     let ints = source(|x| (x >> 32) as u32);
     let chars = source(|x| (x >> 48) as u16);
@@ -31,7 +30,7 @@ fn every_port_matches_the_java_in_both_modes() {
         let [group, probe, java, length, returned, head, hash] = fields[..] else {
             panic!("seven fields expected in {row}");
         };
-        for mode in 0..2 {
+        for mode in 0..3 {
             let dst = &mut vec![0xAA; length.parse().unwrap()];
             let result = match group {
                 "set_int" => kernels(set_int::PROBES, probe)[mode](&ints, dst),

@@ -87,8 +87,9 @@ fn check_values<T: Word>(probes: &[Probe<ValuesKernel<T>>]) {
         let (src, wide) = random_values::<T>(&mut rng, length);
         for probe in probes {
             let expected = expected_values(probe.name, &wide, T::BYTES);
-            check(probe.name, &mut rng, &expected, |dst| (probe.plain)(&src, dst));
-            check(probe.name, &mut rng, &expected, |dst| (probe.fenced)(&src, dst));
+            for kernel in probe.kernels() {
+                check(probe.name, &mut rng, &expected, |dst| kernel(&src, dst));
+            }
         }
     }
 }
@@ -96,7 +97,7 @@ fn check_values<T: Word>(probes: &[Probe<ValuesKernel<T>>]) {
 fn check_text(probes: &[Probe<TextKernel>], width: usize) {
     let mut rng = Rng::with_seed(2);
     for probe in probes {
-        for kernel in [probe.plain, probe.fenced] {
+        for kernel in probe.kernels() {
             for count in lengths() {
                 let expected = expected_text(probe.name, count, width);
                 check(probe.name, &mut rng, &expected, |dst| kernel(count, dst));
@@ -117,7 +118,7 @@ fn check_appends<T: Word>(probes: &[Probe<AppendKernel<T>>]) {
             let appended = expected_values(probe.name, &wide, T::BYTES).bytes;
             let wanted: Vec<u8> =
                 [7, 8, 9].into_iter().chain(appended.into_iter().flatten()).collect();
-            for (kernel, reserved) in [(probe.plain, 0), (probe.plain, 4096), (probe.fenced, 4096)]
+            for (kernel, reserved) in probe.kernels().into_iter().flat_map(|k| [(k, 0), (k, 4096)])
             {
                 let mut dst = vec![7, 8, 9];
                 dst.reserve(reserved);

@@ -26,6 +26,7 @@ pub fn does_the_allocating(path: &str) -> bool {
 }
 
 /// An empty function that the standard library calls before each new allocation, since Rust 1.88.
+/// The call stays even where the allocation is optimised away.
 pub fn is_marker(path: &str) -> bool {
     path.contains("__rust_no_alloc_shim_is_unstable")
 }

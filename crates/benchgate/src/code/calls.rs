@@ -69,7 +69,7 @@ impl CallGraph {
                 }
                 (Role::Other, Some(function)) => {
                     if function.steps.iter().any(|step| step.writes_a_global)
-                        && self.allocator_is_hidden()
+                        && self.may_hold_the_allocator(function)
                     {
                         allocates = allocates.max(Answer::Unknown);
                     }
@@ -81,9 +81,15 @@ impl CallGraph {
         Effects { allocates, panics }
     }
 
-    /// Whether the global allocator's code is inlined into its callers. Any store to a global could
-    /// then be an allocation. A growing `Vec` shows which it is.
-    pub fn allocator_is_hidden(&self) -> bool {
+    /// Whether the global allocator's code may have been inlined into `function`. Any store to a
+    /// global could then be an allocation.
+    pub fn may_hold_the_allocator(&self, function: &Function) -> bool {
+        let mut names = function.callees().flat_map(|callee| &callee.names);
+        names.any(|name| allocators::is_marker(name)) || self.allocator_is_hidden()
+    }
+
+    /// Whether the global allocator is inlined everywhere, which a growing `Vec` shows.
+    fn allocator_is_hidden(&self) -> bool {
         *self.allocator_is_hidden.get_or_init(|| {
             let growers =
                 self.image.symbols().filter(|s| s.plain_path.starts_with("alloc::raw_vec::"));

@@ -22,6 +22,7 @@ pub struct Instruction {
     pub text: String,
     accesses: Vec<Access>,
     pub is_packed: bool,
+    is_on_normal_path: bool,
     pub callee: Option<Callee>,
     /// The callee, and everything that it can call.
     pub leads_to: Vec<Callee>,
@@ -54,6 +55,7 @@ impl Instruction {
                 Lanes::Unspecified => moves_a_vector,
                 Lanes::Several => true,
             },
+            is_on_normal_path: step.is_on_normal_path,
             callee: step.callee.clone(),
             leads_to: Vec::new(),
             allocates: Answer::No,
@@ -85,7 +87,7 @@ impl Listing {
             let effects =
                 step.callee.as_ref().map_or(Effects::NONE, |callee| graph.effects(callee));
             (instruction.allocates, instruction.panics) = (effects.allocates, effects.panics);
-            if step.writes_a_global && graph.allocator_is_hidden() {
+            if step.writes_a_global && graph.may_hold_the_allocator(&function) {
                 instruction.allocates = Answer::Unknown;
             }
             instruction
@@ -149,6 +151,16 @@ impl Listing {
             panics: all().map(|i| i.panics).max().unwrap_or(Answer::No),
             stack_bytes: Some(self.stack_bytes),
         }
+    }
+
+    /// The functions that this calls and `other` does not, leaving out calls on the way to a panic.
+    pub fn calls_beyond(&self, other: &Self) -> Vec<String> {
+        self.normal_calls().difference(&other.normal_calls()).map(|&name| name.into()).collect()
+    }
+
+    fn normal_calls(&self) -> BTreeSet<&str> {
+        let normal = self.instructions.iter().filter(|i| i.is_on_normal_path);
+        normal.filter_map(|i| Some(i.callee.as_ref()?.name())).collect()
     }
 
     /// How many accesses to data there are of each width in bytes.

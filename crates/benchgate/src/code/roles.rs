@@ -20,8 +20,8 @@ impl Role {
         let last = path.rsplit("::").next().unwrap_or(path);
         let in_core = path.starts_with("core::");
         match last {
-            _ if allocators::allocates(path) || allocators::is_marker(path) => Self::Allocates,
-            _ if allocators::frees(path) => Self::Harmless,
+            _ if allocators::allocates(path) => Self::Allocates,
+            _ if allocators::frees(path) || allocators::is_marker(path) => Self::Harmless,
             "panic_in_cleanup" | "panic_cannot_unwind" if in_core => Self::Aborts,
             _ if path.starts_with("core::panicking::") => Self::Panics,
             _ if path.starts_with("std::panicking::begin") => Self::Panics,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::divan::{Layout, Program};
-use crate::sys::{console, process};
+use crate::sys::{console, process, threads};
 
 #[derive(Default)]
 pub struct Layouts {
@@ -26,7 +26,7 @@ impl Layouts {
         };
         let due: HashMap<_, _> =
             programs.filter(is_due).map(|program| (key(program), program)).collect();
-        let linked = process::in_parallel(due.into_values(), |program| {
+        let linked = threads::in_parallel(due.into_values(), |program| {
             let layout = program.layout(round).and_then(|layout| {
                 let is_sound =
                     self.latest.contains_key(key(program)) || program.lists_the_same_as(&layout);

@@ -15,7 +15,7 @@ use crate::build;
 use crate::divan::Bench;
 use crate::divan::hook::{Costs, Stacks};
 use crate::model::results::{Method, Note};
-use crate::sys::{console, cpu, process};
+use crate::sys::{console, cpu, process, threads};
 
 /// Builds whose samples differ by more than this keep their own sizes and lengths.
 const MOST_ALIKE: f64 = 4.0;
@@ -221,7 +221,7 @@ impl Meter for Machine {
         let sample = |plan: &Plan| sampler::sample(plan, tolerance, self.limits.timeout);
         // Those that could take turns can also run side by side.
         if plans.iter().all(|plan| plan.is_single && plan.method == Method::Turns) {
-            process::on_every_cpu(plans, sample)
+            threads::on_every_cpu(plans, sample)
         } else {
             plans.iter().map(sample).collect()
         }

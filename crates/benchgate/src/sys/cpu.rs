@@ -3,18 +3,15 @@
 use std::sync::Barrier;
 use std::time::{Duration, Instant};
 
+use super::threads::{cpus, in_parallel};
 pub use platform::{confine, pinnable, ran_in_parallel};
-
-pub fn count() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
 
 /// Whether this many threads can run at once just now, found by trying it.
 pub fn are_free(threads: usize) -> bool {
     /// Longer than a scheduler's time slice.
     const TRIAL: Duration = Duration::from_millis(12);
     const LONGEST_STALL: Duration = Duration::from_millis(1);
-    if threads > count() {
+    if threads > cpus() {
         return false;
     }
     let barrier = Barrier::new(threads);
@@ -31,7 +28,7 @@ pub fn are_free(threads: usize) -> bool {
         }
         true
     };
-    super::process::in_parallel(0..threads, runs_without_stalls).into_iter().all(|free| free)
+    in_parallel(0..threads, runs_without_stalls).into_iter().all(|free| free)
 }
 
 #[cfg(target_os = "linux")]

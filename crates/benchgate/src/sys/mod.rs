@@ -5,3 +5,4 @@ pub mod cpu;
 pub mod files;
 pub mod process;
 pub mod text;
+pub mod threads;

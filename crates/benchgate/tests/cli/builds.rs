@@ -121,7 +121,7 @@ fn an_ignored_lock_file_is_the_same_on_both_sides_after_an_update() {
     repository.commit();
     repository.benchgate(COMPARE).exits(0);
     let mut update = Command::new(env!("CARGO"));
-    update.current_dir(&repository.package).args(["update", "condtype", "--precise", "1.2.0"]);
+    update.current_dir(&repository.package).args(["update", "regex-lite", "--precise", "0.1.5"]);
     let lock = || fs::read_to_string(repository.package.join("Cargo.lock")).unwrap();
     let before = lock();
     update.args(["--quiet"]).exits(0);
@@ -164,7 +164,7 @@ fn flags_are_the_ones_that_cargo_resolves_and_a_runner_works_from_a_path_with_a_
     // As a killed run leaves it.
     let stale = target_dir("resolution")
         .join(&results.environment.target)
-        .join("debug/deps/benchgate-stale");
+        .join("debug/deps/benchgate-link-stale");
     fs::write(&stale, "").unwrap();
     run.exits(0);
     assert!(!stale.exists());

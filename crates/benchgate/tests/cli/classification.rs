@@ -46,7 +46,7 @@ fn the_classification_agrees_with_objdump_on_every_stores_kernel() {
 
     let kernels: Vec<Code> =
         printed.results().benchmarks.into_iter().filter_map(|benchmark| benchmark.code).collect();
-    assert_eq!(kernels.len(), 166);
+    assert_eq!(kernels.len(), 256);
     for code in kernels {
         let listing = code
             .same_code_as

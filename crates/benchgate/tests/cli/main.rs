@@ -19,6 +19,7 @@ mod faults;
 mod formats;
 mod platforms;
 mod policy;
+mod probes;
 mod repository;
 mod run;
 mod support;

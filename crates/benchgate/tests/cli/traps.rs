@@ -69,7 +69,7 @@ fn counts_are_right_or_unknown_but_never_a_false_zero() {
     let none = |name: &str| format!("[[count]]\nbench = 'evidence::{name}'\nmax_allocations = 0");
     check(&none("warming"), "").exits(1).says(&["measured 1 allocations"]);
     check(&none("one_allocation_in_100"), "").exits(1).says(&["0.01 allocations"]);
-    check(&none("boxed"), "--features bump").exits(1);
+    check(&none("boxed"), "--features bump").exits(2).says(&["allocator"]);
 
     let under_lto = |rules: &str| {
         check(rules, "--features bump").env("CARGO_PROFILE_BENCH_LTO", "fat").output().unwrap()

@@ -1,9 +1,14 @@
-//! Which probes merge or fold in each build, read from their machine code.
+//! Other compilers, and which probes merge or fold with each, read from their machine code.
+
+use std::env;
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use benchgate::results::{Answer, CodeSummary, Results, Side};
+use benchgate::results::{Answer, CodeSummary};
 
-use super::markdown;
+use super::page::{Table, row};
+use super::timed::Timed;
+use crate::gate::{self, Gate};
 
 /// A probe, and the bytes of one value.
 const STORES: &[(&str, u32)] = &[
@@ -25,42 +30,84 @@ const STORES: &[(&str, u32)] = &[
     ("get_int::be_sliced", 4),
     ("get_long::be_bytes", 8),
 ];
-const ACMP: &[&str] =
-    &["known_new::left", "known_new_rc::left", "known_new_stack::left", "both_new", "known_null"];
+const ACMP: &[&str] = &[
+    "known_new::left",
+    "known_new_rc::left",
+    "known_new_stack::left",
+    "known_new_static",
+    "both_new",
+    "known_null",
+];
 
-pub fn table(results: &Results) -> Result<String> {
-    let mut sides = Vec::from_iter(&results.builds);
-    sides.sort_by_key(|side| (side.label == super::NATIVE, heading(side)));
-    let row = |probe: &str, name: String, answer: &dyn Fn(&CodeSummary) -> &'static str| {
-        let cells = sides.iter().map(|side| {
-            let found = results
-                .benchmarks
-                .iter()
-                .find(|b| b.name == name && b.build.as_ref() == Some(&side.label));
-            let code = found
-                .and_then(|b| b.code.as_ref())
-                .with_context(|| format!("no code for {name}"))?;
-            Ok(answer(&code.summary).to_owned())
+#[derive(Clone, PartialEq)]
+pub enum Compiler {
+    Default,
+    /// The default one, with `-Ctarget-cpu=native`.
+    Native,
+    /// A name that rustup knows, or a folder that holds `bin/cargo`.
+    Other(String),
+}
+
+impl Compiler {
+    pub fn parse(text: &str) -> Result<Self> {
+        let name =
+            text.strip_prefix("toolchain=").context("write toolchain=NAME or toolchain=DIR")?;
+        Ok(Self::Other(name.to_owned()))
+    }
+
+    /// `benchgate run` of the suites with each compiler, under a heading, and the oldest first.
+    pub fn run_each(all: &[Self], gate: &Gate, options: &str) -> Result<Vec<(String, Timed)>> {
+        let mut runs = Vec::new();
+        for compiler in all {
+            let timed = compiler.run(gate, format!("run -p stores -p inline -p acmp {options}"))?;
+            let version = timed.results.environment.rustc.split(' ').nth(1).unwrap_or_default();
+            let flag = if *compiler == Self::Native { ", native" } else { "" };
+            runs.push((format!("{version}{flag}"), timed));
+        }
+        runs.sort_by_key(|(heading, _)| {
+            let minor = heading.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
+            (heading.ends_with("native"), minor)
         });
-        [Ok(format!("`{probe}`"))].into_iter().chain(cells).collect::<Result<Vec<_>>>()
+        Ok(runs)
+    }
+
+    fn run(&self, gate: &Gate, line: String) -> Result<Timed> {
+        let mut command = gate.command(gate::workspace(), &line);
+        match self {
+            Self::Default => &mut command,
+            Self::Native => command.env("RUSTFLAGS", "-Ctarget-cpu=native"),
+            Self::Other(folder) if Path::new(folder).is_dir() => {
+                let programs = std::path::absolute(folder)?.join("bin");
+                let others = env::var_os("PATH").unwrap_or_default();
+                let path = [programs].into_iter().chain(env::split_paths(&others));
+                command.env("PATH", env::join_paths(path)?).env_remove("CARGO")
+            }
+            Self::Other(name) => command.env("RUSTUP_TOOLCHAIN", name).env_remove("CARGO"),
+        };
+        Ok(Timed { results: gate::verdict_of(&mut command)?.results, line })
+    }
+}
+
+pub fn table(gate: &Gate, compilers: &[Compiler]) -> Result<Table> {
+    let runs = Compiler::run_each(compilers, gate, "--budget 1ns")?;
+    let summaries = |name: String| -> Result<Vec<&CodeSummary>> {
+        let code = |timed| Timed::benchmark(timed, &name).ok()?.code.as_ref();
+        let summaries = runs.iter().map(|(_, timed)| Some(&code(timed)?.summary));
+        summaries.collect::<Option<_>>().with_context(|| format!("`{name}` has no code"))
     };
-    let mut rows =
-        vec![[String::new()].into_iter().chain(sides.iter().map(|side| heading(side))).collect()];
+    let mut table = vec![row("", runs.iter().map(|(heading, _)| heading))];
     for &(probe, bytes) in STORES {
-        let answer = |code: &CodeSummary| merging(code, probe.starts_with("get_"), bytes);
-        rows.push(row(probe, format!("stores::{probe}::Plain"), &answer)?);
+        let answer = |code| merging(code, probe.starts_with("get_"), bytes);
+        let answers = summaries(format!("stores::{probe}::Plain"))?.into_iter().map(answer);
+        table.push(row(format!("`{probe}`"), answers));
     }
     for probe in ACMP {
         let answer =
             |code: &CodeSummary| if code.allocates == Answer::No { "folded" } else { "no" };
-        rows.push(row(probe, format!("acmp::{probe}"), &answer)?);
+        let answers = summaries(format!("acmp::{probe}"))?.into_iter().map(answer);
+        table.push(row(format!("`{probe}`"), answers));
     }
-    Ok(markdown(&rows))
-}
-
-fn heading(side: &Side) -> String {
-    let version = side.environment.rustc.split(' ').nth(1).unwrap_or_default();
-    if side.label == super::NATIVE { format!("{version}, native") } else { version.to_owned() }
+    Ok(table)
 }
 
 fn merging(code: &CodeSummary, reads: bool, bytes: u32) -> &'static str {

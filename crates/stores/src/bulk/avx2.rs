@@ -13,7 +13,7 @@ use crate::Word;
 const BLOCK: usize = 32;
 /// From here on, source and destination overflow a core's share of the last-level cache, and it
 /// pays to write around it. With 32 MiB of it, streaming lost at 8 MB and won at 16 MB.
-const STREAMING_BYTES: usize = 12 << 20;
+pub const STREAMING_BYTES: usize = 12 << 20;
 
 /// # Safety
 ///

@@ -8,6 +8,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
@@ -18,6 +20,9 @@ use std::fmt;
 use zerocopy::IntoBytes;
 
 use crate::Word;
+
+/// So few values are swapped sooner than a vector path is chosen.
+const FEW_VALUES: usize = 3;
 
 /// The destination cannot hold every value, and nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,13 +48,17 @@ impl std::error::Error for TooShort {}
 /// If `dst` is too short. It is then left as it was.
 #[inline]
 pub fn write_be<T: Word>(src: &[T], dst: &mut [u8]) -> Result<usize, TooShort> {
+    if src.len() <= FEW_VALUES {
+        return Path::PORTABLE.write_be(src, dst);
+    }
     Path::fastest().write_be(src, dst)
 }
 
 /// As [`write_be`], little-endian.
 #[inline]
 pub fn write_le<T: Word>(src: &[T], dst: &mut [u8]) -> Result<usize, TooShort> {
-    Path::fastest().write_le(src, dst)
+    // Only a big-endian CPU has anything to swap, and none has a vector path.
+    Path::PORTABLE.write_le(src, dst)
 }
 
 /// A way of swapping bytes that this CPU has been found to run.
@@ -61,6 +70,8 @@ enum Kind {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
 }
@@ -69,9 +80,20 @@ impl Path {
     /// Plain Rust, which any CPU runs.
     pub const PORTABLE: Self = Self(Kind::Portable);
 
-    /// The vector path if this CPU has one, or else [`Self::PORTABLE`].
+    /// The widest vector path that this CPU has, or else [`Self::PORTABLE`].
     #[inline]
     pub fn fastest() -> Self {
+        // CPUs from before VBMI2 lower their clock for 64-byte instructions.
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("avx512bw") {
+            return Self(Kind::Avx512);
+        }
+        Self::narrow()
+    }
+
+    /// As [`Self::fastest`], without AVX-512.
+    #[inline]
+    pub fn narrow() -> Self {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             return Self(Kind::Avx2);
@@ -103,8 +125,11 @@ impl Path {
             _ if !swap => dst.copy_from_slice(src.as_bytes()),
             Kind::Portable => swap_each(src, dst),
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: only `fastest` makes this kind, and only where it found AVX2.
-            Kind::Avx2 => unsafe { avx2::swap(src, dst) },
+            // SAFETY: this kind is made only where AVX-512BW was found.
+            Kind::Avx512 if needed < avx2::STREAMING_BYTES => unsafe { avx512::swap(src, dst) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: these kinds are made only where AVX2, or AVX-512 with it, was found.
+            Kind::Avx2 | Kind::Avx512 => unsafe { avx2::swap(src, dst) },
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => neon::swap(src, dst),
         }

@@ -1,4 +1,4 @@
-//! The one algorithm that every vector path runs.
+//! The one algorithm that AVX2 and NEON share.
 
 use zerocopy::IntoBytes;
 

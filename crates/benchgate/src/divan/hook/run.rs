@@ -10,7 +10,7 @@ use super::board::{self, SharedBoard};
 use super::protocol::SEAT_VARIABLE;
 use super::{Hooked, Ring, Task};
 use crate::divan::Request;
-use crate::sys::process;
+use crate::sys::threads;
 
 /// Those whose tasks have pauses take turns, in the order given.
 pub fn run_together(parties: Vec<(Request, Task)>, ring: Ring) -> Result<Vec<Result<Hooked>>> {
@@ -19,7 +19,7 @@ pub fn run_together(parties: Vec<(Request, Task)>, ring: Ring) -> Result<Vec<Res
     for (index, (request, task)) in parties.iter().enumerate() {
         prepared.push((index, request, command(request, task, &shared, index)?));
     }
-    Ok(process::in_parallel(prepared, |(index, request, command)| {
+    Ok(threads::in_parallel(prepared, |(index, request, command)| {
         run_one(request, command, &shared, index)
     }))
 }

@@ -66,16 +66,19 @@ pub struct Run {
     /// How many samples `tally` covers.
     pub samples: u32,
     pub tally: Tally,
-    /// Whether the global allocator's own work shows as calls.
-    allocator_is_visible: bool,
+    /// `None` where an inlined allocator could have been missed.
+    pub allocations: Option<u64>,
 }
 
-impl Run {
-    /// `None` where an inlined allocator could have been missed.
-    pub fn allocations(&self) -> Option<u64> {
-        let Tally { allocations, markers, .. } = self.tally;
-        (self.allocator_is_visible || markers > 0).then_some(allocations.max(markers))
-    }
+/// Start-up allocates much, and so shows whether the global allocator's work appears as calls.
+fn allocations(start_up: &Tally, timed: &Tally) -> Option<u64> {
+    // Nothing is inlined from C, so a marker with no call is then an allocation that was optimised
+    // away. Of an allocator in Rust, it could as well be an inlined one.
+    let all_reach_c =
+        start_up.c_allocator_calls >= START_UP_ALLOCATIONS.max(start_up.markers * 9 / 10);
+    let all_are_calls =
+        start_up.allocator_calls >= START_UP_ALLOCATIONS && timed.markers <= timed.allocations;
+    (all_reach_c || all_are_calls).then_some(timed.allocations)
 }
 
 pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<Run> {
@@ -137,6 +140,6 @@ pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<
             add(&mut tally, part)?;
         }
     }
-    let allocator_is_visible = start_up.allocator_calls >= START_UP_ALLOCATIONS;
-    Ok(Run { size, samples: taken - warm_up, tally, allocator_is_visible })
+    let allocations = allocations(&start_up, &tally);
+    Ok(Run { size, samples: taken - warm_up, tally, allocations })
 }

@@ -33,6 +33,8 @@ pub struct Tally {
     pub allocations: u64,
     /// Calls to a function that does the allocating itself, and is no shim of rustc's.
     pub allocator_calls: u64,
+    /// Those of them that go to a function written in C, such as `malloc`.
+    pub c_allocator_calls: u64,
     /// Calls to the standard library's marker of a new allocation.
     pub markers: u64,
 }
@@ -80,8 +82,11 @@ pub fn add(tally: &mut Tally, part: &str, executable: &str) -> Result<()> {
     }
     tally.allocations += allocations(&calls);
     for &(callee, count) in calls.values().flatten() {
-        tally.allocator_calls +=
-            count * u64::from(allocators::does_the_allocating(&demangled(callee)));
+        let name = demangled(callee);
+        if allocators::does_the_allocating(&name) {
+            tally.allocator_calls += count;
+            tally.c_allocator_calls += count * u64::from(!name.contains("::"));
+        }
         tally.markers += count * u64::from(allocators::is_marker(callee));
     }
     Ok(())

@@ -18,7 +18,7 @@ use super::Plan;
 use super::planner;
 use crate::divan::DEFAULT_SAMPLE_COUNT;
 use crate::model::results::Counts;
-use crate::sys::{console, process};
+use crate::sys::{console, threads};
 
 /// The most of a benchmark's own time that is counted. Callgrind takes about 50 times as long.
 const LONGEST_NS: f64 = 1e9;
@@ -38,7 +38,7 @@ pub struct Counted {
 #[cfg_attr(not(target_os = "linux"), allow(unused))]
 pub fn count(plans: &[Plan], timeout: Duration, cpu: Option<usize>) -> Vec<Result<Counted>> {
     let progress = console::progress("counting", plans.len());
-    let mut all = process::on_every_cpu(plans, |plan| {
+    let mut all = threads::on_every_cpu(plans, |plan| {
         let counted = count_one(plan, timeout);
         progress.inc(1);
         counted
@@ -124,7 +124,7 @@ fn per_iteration(run: &Run, other: Option<&Run>, threads: u32) -> Counted {
         loads,
         stores,
         simulated_l1_misses: Some(*l1_misses as f64 / iterations),
-        allocations: run.allocations().map(|count| count as f64 / iterations),
+        allocations: run.allocations.map(|count| count as f64 / iterations),
         ..Counts::default()
     };
     Counted { counts, executions }

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Once;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -128,39 +128,7 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 /// [`output`] of several commands at once.
 pub fn outputs<const N: usize>(commands: [Command; N]) -> [Result<String>; N] {
-    let mut outputs = in_parallel(commands, |mut command| output(&mut command)).into_iter();
+    let mut outputs =
+        super::threads::in_parallel(commands, |mut command| output(&mut command)).into_iter();
     std::array::from_fn(|_| outputs.next().expect("there is one for each command"))
-}
-
-/// Does `work` on every item at once, each on a thread of its own.
-pub fn in_parallel<T: Send, U: Send>(
-    items: impl IntoIterator<Item = T>,
-    work: impl Fn(T) -> U + Sync,
-) -> Vec<U> {
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = items.into_iter().map(|item| scope.spawn(|| work(item))).collect();
-        let joined = threads.into_iter().map(|thread| thread.join());
-        joined
-            .map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
-}
-
-/// Does `work` on every item, on as many threads as there are CPUs. The order is kept.
-pub fn on_every_cpu<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let next = AtomicUsize::new(0);
-    let work_until_none_is_left = |_| {
-        let mut done = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            match items.get(index) {
-                Some(item) => done.push((index, work(item))),
-                None => return done,
-            }
-        }
-    };
-    let workers = in_parallel(0..super::cpu::count().min(items.len()), work_until_none_is_left);
-    let mut done: Vec<_> = workers.into_iter().flatten().collect();
-    done.sort_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, outcome)| outcome).collect()
 }

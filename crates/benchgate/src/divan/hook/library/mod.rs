@@ -6,6 +6,7 @@
 
 mod attach;
 mod calibration;
+mod interval;
 mod os;
 mod profile;
 #[path = "../protocol.rs"]

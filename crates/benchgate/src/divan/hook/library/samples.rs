@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::attach::Attachment;
+use super::interval::{Ended, Interval};
 use super::protocol::Task;
 use super::reads::Place;
 use super::{os, profile, ring, threads, ticks};
@@ -52,22 +53,6 @@ thread_local! {
             checkpoint: Cell::new(Checkpoint { wall_ns: 0, cpu_ns: 0, waits: u64::MAX }),
         }
     };
-}
-
-/// One thread's part of a sample.
-#[derive(Clone, Copy)]
-pub struct Interval {
-    pub start_ns: u64,
-    pub end_ns: u64,
-    /// How much of it the thread was ready to run, but did not.
-    pub lost_ns: u64,
-}
-
-/// A sample that all its threads have ended.
-pub struct Ended {
-    pub ns: u64,
-    pub lost_ns: u64,
-    pub apart: bool,
 }
 
 /// Returns the time to give to the caller.

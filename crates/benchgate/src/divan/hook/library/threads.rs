@@ -6,8 +6,8 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use super::interval::{Ended, Interval};
 use super::os;
-use super::samples::{Ended, Interval};
 
 /// A thread that was woken on a free CPU has come by then.
 const WAKING_NS: u64 = 100_000;

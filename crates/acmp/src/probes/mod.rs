@@ -1,9 +1,15 @@
 //! The kernels. `left` has the target on the left of the comparison; `right` on the right.
 
+pub mod elision;
+pub mod identity;
+pub mod reports;
+pub mod value;
+
 use std::hint::black_box;
 use std::ptr;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::Object;
 
@@ -53,6 +59,17 @@ pub mod known_new_arc {
 pub mod known_new_stack {
     use super::*;
     both_ways!(Object, Object(0), same);
+}
+
+/// Where [`known_new_static`] finds its target.
+pub static TARGET: AtomicPtr<Object> = AtomicPtr::new(ptr::null_mut());
+
+/// Is a comparison of a fresh box with a pointer that is loaded from a `static` folded? It is the
+/// one kind of existing pointer that LLVM takes to differ from an allocation that does not escape.
+#[inline(never)]
+pub fn known_new_static(_target: &Object) -> bool {
+    let fresh = Box::new(Object(0));
+    ptr::eq(TARGET.load(Ordering::Relaxed), &*fresh)
 }
 
 /// Is a comparison of two fresh boxes folded?

@@ -28,7 +28,8 @@ pub fn extra_allocation<P: Program>(input: &[u8]) -> u64 {
 
 #[inline(never)]
 fn allocating_guilty<P: Program>(input: &[u8]) -> u64 {
-    let step = |piece: &[u8]| if PLANTED { P::step(&black_box(piece.to_vec())) } else { P::step(piece) };
+    let step =
+        |piece: &[u8]| if PLANTED { P::step(&black_box(piece.to_vec())) } else { P::step(piece) };
     pieces(input).map(step).fold(0, u64::wrapping_add)
 }
 
@@ -53,12 +54,15 @@ pub fn slower_callee<P: Program>(input: &[u8]) -> u64 {
 
 #[inline(never)]
 fn slower_guilty<P: Program>(piece: &[u8]) -> u64 {
-    P::step(piece) ^ if PLANTED { P::step(black_box(piece)).rotate_left(1) } else { 0 }
+    let first = P::step(piece);
+    // The second step waits for the first, or the CPU would overlap them.
+    if PLANTED { P::step(&piece[first as usize % 2..]) } else { first }
 }
 
 pub fn more_calls<P: Program>(input: &[u8]) -> u64 {
     let calls = if PLANTED { 2 } else { 1 };
-    let step = |piece| (0..calls).map(|_| called_guilty::<P>(black_box(piece))).fold(0, u64::wrapping_add);
+    let step =
+        |piece| (0..calls).map(|_| called_guilty::<P>(black_box(piece))).fold(0, u64::wrapping_add);
     P::main_work(input) ^ pieces(input).map(step).fold(0, u64::wrapping_add)
 }
 
@@ -99,13 +103,17 @@ impl Program for WordCount {
 
     fn main_work(input: &[u8]) -> u64 {
         let mut counts = HashMap::<&[u8], u32>::new();
-        input.split(|&byte| byte == b' ').for_each(|word| *counts.entry(word).or_default() += 1);
+        input[..1536]
+            .split(|&byte| byte == b' ')
+            .for_each(|word| *counts.entry(word).or_default() += 1);
         counts.len() as u64
     }
 
     #[inline(always)]
     fn step(piece: &[u8]) -> u64 {
-        piece.iter().fold(0xcbf2_9ce4, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        piece
+            .iter()
+            .fold(0xcbf2_9ce4, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
     }
 }
 
@@ -113,16 +121,21 @@ pub struct Json;
 
 impl Program for Json {
     fn input() -> Vec<u8> {
-        format!("[{}]", [r#"{"id": 1234, "name": "a short name", "score": 12.5}"#; 80].join(",")).into_bytes()
+        let records = [r#"{"id": 1234, "name": "a short name", "score": 12.5}"#; 20];
+        format!("{:4096}", format!("[{}]", records.join(","))).into_bytes()
     }
 
     fn main_work(input: &[u8]) -> u64 {
-        serde_json::from_slice::<Vec<serde_json::Value>>(input).map_or(0, |records| records.len() as u64)
+        serde_json::from_slice::<Vec<serde_json::Value>>(input)
+            .map_or(0, |records| records.len() as u64)
     }
 
     #[inline(always)]
     fn step(piece: &[u8]) -> u64 {
-        piece.iter().fold(0, |depth, &byte| if byte == b'{' { depth * 3 + 1 } else { depth * 5 ^ u64::from(byte) })
+        piece.iter().fold(
+            0,
+            |depth, &byte| if byte == b'{' { depth * 3 + 1 } else { depth * 5 ^ u64::from(byte) },
+        )
     }
 }
 
@@ -141,7 +154,9 @@ impl Program for Sort {
 
     #[inline(always)]
     fn step(piece: &[u8]) -> u64 {
-        piece.iter().fold(1, |number, &digit| number.wrapping_mul(0x1_0001_0001) ^ u64::from(digit % 16))
+        piece
+            .iter()
+            .fold(1, |number, &digit| number.wrapping_mul(0x1_0001_0001) ^ u64::from(digit % 16))
     }
 }
 
@@ -162,6 +177,8 @@ impl Program for Index {
 
     #[inline(always)]
     fn step(piece: &[u8]) -> u64 {
-        piece.iter().fold(0, |crc, &byte| (crc >> 3) ^ (crc ^ u64::from(byte)).wrapping_mul(0xedb8_8320))
+        piece
+            .iter()
+            .fold(0, |crc, &byte| (crc >> 3) ^ (crc ^ u64::from(byte)).wrapping_mul(0xedb8_8320))
     }
 }

@@ -76,8 +76,8 @@ flows! {
     q32int(Q32int) [Heap, Scattered, Contiguous]:
         val_to_val(ValWrapper) val_to_ref(ValWrapper) val_to_box(ValWrapper)
         ref_to_val(RefWrapper) ref_to_ref(RefWrapper);
-    q64byte(Q64byte) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
-    q64int(Q64int) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
-    q64long(Q64long) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
-    q128int(Q128int) [Heap]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64byte(Q64byte) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64int(Q64int) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64long(Q64long) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q128int(Q128int) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
 }

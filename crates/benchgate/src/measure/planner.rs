@@ -30,6 +30,16 @@ pub struct FirstSample {
     spans: Option<Spans>,
 }
 
+/// Times one iteration at the plan's size.
+type Timing<P> = fn(&P, &mut Plan) -> Result<Option<f64>>;
+
+#[derive(PartialEq)]
+enum Growth {
+    Ended,
+    /// A larger size made each iteration dearer.
+    TurnedBack,
+}
+
 impl Planner<'_> {
     pub fn first_sample(&self, bench: &Bench) -> Result<FirstSample> {
         let request = Request::new(bench, Length::FirstSample, self.timeout);
@@ -74,46 +84,78 @@ impl Planner<'_> {
         let costs = plan.bench.program.clock_costs();
         let target_ns = PRECISIONS_IN_A_SAMPLE * costs.map_or(0.0, |costs| costs.precision_ns);
         // Short runs find most sizes. The author's own run then shows whether more warmth changes it.
+        let mut growth = Growth::Ended;
         if plan.is_tuned && first.median_ns < SLOW_CALL_NS {
-            while let Some(iteration_ns) = self.trial(plan)?
-                && self.grow(plan, iteration_ns, target_ns)?
-            {}
+            growth = self.grow(plan, target_ns, Self::trial)?;
         }
-        self.survey(plan)?;
-        while plan.method != Method::Table && self.grow(plan, plan.pace.iteration_ns, target_ns)? {
-            self.survey(plan)?;
+        if growth == Growth::TurnedBack {
+            return self.survey(plan);
         }
-        if plan.is_tuned && plan.method != Method::Table {
-            let settled = self.remembered.settle(
-                &plan.bench.name,
-                plan.size,
-                plan.pace.iteration_ns,
-                target_ns,
-            );
-            if settled != plan.size && (plan.size > 1 || is_tunable(plan, self.timeout)?) {
-                plan.size = settled;
-                self.survey(plan)?;
+        growth = self.grow(plan, target_ns, Self::surveyed)?;
+        if growth == Growth::Ended && plan.is_tuned && plan.method != Method::Table {
+            self.prefer_remembered_size(plan, target_ns)?;
+        }
+        Ok(())
+    }
+
+    /// Raises the size while a sample is too short and the size is ours to choose. `time` has last
+    /// been called at the size that this ends with.
+    fn grow(&self, plan: &mut Plan, target_ns: f64, time: Timing<Self>) -> Result<Growth> {
+        let mut latest = time(self, plan)?;
+        while let Some(iteration_ns) = latest
+            && let Some(larger) = sizes::larger(plan.size, iteration_ns, target_ns)
+        {
+            plan.is_tuned = plan.is_tuned && (plan.size > 1 || is_tunable(plan, self.timeout)?);
+            if !plan.is_tuned {
+                break;
+            }
+            let (smaller, bench) = (plan.size, plan.bench.clone());
+            let mut time_at = |size| {
+                plan.size = size;
+                time(self, plan)
+            };
+            latest = time_at(larger)?;
+            if sizes::is_dearer(latest, iteration_ns) {
+                let jump = sizes::jump(smaller, larger, &mut time_at)?;
+                if let Some(jump) = jump.filter(|&jump| !self.divan_reaches(&bench, jump)) {
+                    // Well below it, since a size just below a jump is past it in some processes.
+                    time_at((jump / 4).max(1))?;
+                    return Ok(Growth::TurnedBack);
+                }
+                latest = time_at(larger)?;
+            }
+        }
+        Ok(Growth::Ended)
+    }
+
+    /// Whether Divan's own tuning gets to this size. The first touch of new memory usually ends it
+    /// before page faults would recur. A slow first call can end it too, so it has a few tries.
+    fn divan_reaches(&self, bench: &Bench, size: u32) -> bool {
+        let tuned = || Request::new(bench, Length::Samples(1), self.timeout).run();
+        let reaches = |outcome: Outcome| outcome.row_of(bench).is_ok_and(|row| row.size >= size);
+        (0..3).any(|_| tuned().is_ok_and(reaches))
+    }
+
+    fn prefer_remembered_size(&mut self, plan: &mut Plan, target_ns: f64) -> Result<()> {
+        let iteration_ns = plan.pace.iteration_ns;
+        let size = self.remembered.settle(&plan.bench.name, plan.size, iteration_ns, target_ns);
+        if size != plan.size && (plan.size > 1 || is_tunable(plan, self.timeout)?) {
+            let mut resized = Plan { size, ..plan.clone() };
+            if !sizes::is_dearer(self.surveyed(&mut resized)?, iteration_ns) || size < plan.size {
+                *plan = resized;
             }
         }
         Ok(())
     }
 
-    /// Raises the size if a sample is too short and the size is ours to choose.
-    fn grow(&self, plan: &mut Plan, iteration_ns: f64, target_ns: f64) -> Result<bool> {
-        let Some(larger) =
-            sizes::larger(plan.size, iteration_ns, target_ns).filter(|_| plan.is_tuned)
-        else {
-            return Ok(false);
-        };
-        plan.is_tuned = plan.size > 1 || is_tunable(plan, self.timeout)?;
-        if plan.is_tuned {
-            plan.size = larger;
-        }
-        Ok(plan.is_tuned)
+    /// The median warm iteration of the author's run, unless the hook turns out to be of no use.
+    fn surveyed(&self, plan: &mut Plan) -> Result<Option<f64>> {
+        self.survey(plan)?;
+        Ok((plan.method != Method::Table).then_some(plan.pace.iteration_ns))
     }
 
     /// The median iteration of a short run, unless the program ignores our options.
-    fn trial(&self, plan: &Plan) -> Result<Option<f64>> {
+    fn trial(&self, plan: &mut Plan) -> Result<Option<f64>> {
         let request =
             Request::new(&plan.bench, Length::Samples(TRIAL_SAMPLES * plan.threads), self.timeout);
         // The author may allow fewer samples than these. A real fault shows again in the survey.
@@ -121,7 +163,9 @@ impl Planner<'_> {
             return Ok(None);
         };
         let row = hooked.outcome.row_of(&plan.bench)?;
-        Ok((row.size == plan.size).then_some(row.median_ns))
+        // Divan tunes by the whole sample, before it takes off the cost of its loop.
+        let loop_ns = plan.bench.program.clock_costs().map_or(0.0, |costs| costs.loop_ns);
+        Ok((row.size == plan.size).then_some(row.median_ns + loop_ns))
     }
 
     /// Runs the benchmark as `cargo bench` would, but at the plan's size, and sets its pace.

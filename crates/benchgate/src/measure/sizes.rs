@@ -3,12 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anyhow::Result;
+
 use crate::sys::files;
 
 /// More would take an empty loop a millisecond.
 const LARGEST: u32 = 1 << 20;
 /// How far a remembered size may be from a sample's proper length. A machine's speed varies so.
 const TOLERANCE: f64 = 1.6;
+
+/// An iteration that a larger size makes this much slower is no longer the one that its author sees.
+const DEARER: f64 = 1.5;
 
 /// The next size to try, if a sample of `size` iterations is too short. It comes from below, as
 /// Divan does, because a sample's inputs and outputs are all alive at once.
@@ -20,6 +25,28 @@ pub fn larger(size: u32, iteration_ns: f64, target_ns: f64) -> Option<u32> {
     // Leap only as far as would still be too short if each iteration got twice as slow.
     let leap = [16, 8, 4].into_iter().find(|&factor| sample_ns * f64::from(factor) <= target_ns);
     Some(LARGEST.min(size * leap.unwrap_or(2)))
+}
+
+pub fn is_dearer(iteration_ns: Option<f64>, smaller_sizes_ns: f64) -> bool {
+    iteration_ns.is_some_and(|ns| ns > DEARER * smaller_sizes_ns)
+}
+
+/// The least size from `smaller` up to `larger` at which an iteration is dearer, on a second look.
+///
+/// A sample's outputs are all alive at once. Past some size, the allocator hands their memory back
+/// after each sample, and page faults then dwarf the work.
+pub fn jump(
+    smaller: u32,
+    larger: u32,
+    mut time_at: impl FnMut(u32) -> Result<Option<f64>>,
+) -> Result<Option<u32>> {
+    let usual_ns = time_at(smaller)?.unwrap_or(f64::INFINITY);
+    let (mut size, mut least_dearer) = (larger, None);
+    while size > smaller && is_dearer(time_at(size)?, usual_ns) {
+        least_dearer = Some(size);
+        size /= 2;
+    }
+    Ok(least_dearer)
 }
 
 /// The sizes of earlier runs. A benchmark on the border between two sizes would otherwise get one
@@ -71,6 +98,13 @@ mod tests {
             let ours = std::iter::successors(Some(1), |&size| larger(size, ns, 2000.0)).last();
             assert_eq!(ours, (0..20).map(|n| 1 << n).find(|&size| ns * f64::from(size) > 2000.0));
         }
+    }
+
+    #[test]
+    fn a_jump_is_found_and_a_passing_disturbance_is_none() {
+        let jumping_at = |jump| move |size| Ok(Some(if size < jump { 100.0 } else { 1900.0 }));
+        let sizes = [2, 8, 16, 32].map(|size| jump(1, 16, jumping_at(size)).unwrap());
+        assert_eq!(sizes, [Some(2), Some(8), Some(16), None]);
     }
 
     #[test]

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use benchgate::results::Benchmark;
 
 use super::setting::{Row, Setting};
 use super::tally::quantile;
 use crate::gate;
 
-const CARGO_BENCH_RUNS: usize = 5;
+const CARGO_BENCH_RUNS: u32 = 5;
 /// Below this, what Divan takes off for its own loop is much of the time.
 const LEAST_NS: f64 = 1.0;
 
@@ -18,24 +19,29 @@ pub fn against_cargo_bench(setting: &Setting, projects: &[PathBuf]) -> Result<Ve
     let mut rows = Vec::new();
     for project in projects {
         let ours = setting.gate.run(project, "run")?.results;
-        let divans = steady_times(project)?;
-        let (mut compared, mut close) = (0, 0);
-        for benchmark in &ours.benchmarks {
-            let Some((time, &[median, mean])) = benchmark.time_ns.zip(divans.get(&benchmark.name))
-            else {
+        let runs = setting.runs(CARGO_BENCH_RUNS);
+        let divans = steady_times(project, &[], runs)?;
+        let (mut compared, mut close, mut close_alone) = (0, 0, 0);
+        for Benchmark { name, time_ns, .. } in &ours.benchmarks {
+            let Some((time, &together)) = time_ns.zip(divans.get(name)) else { continue };
+            if time.median.max(together[0]) < LEAST_NS {
                 continue;
-            };
-            if time.median.max(median) >= LEAST_NS {
-                compared += 1;
-                // Divan's mean includes its cold samples, so a warm mean lies between the two.
-                if (median.min(mean) / 1.25..=median.max(mean) * 1.25).contains(&time.median) {
-                    close += 1;
-                } else {
-                    eprintln!(
-                        "{}: {:.1} ns; Divan's median {median:.1}, mean {mean:.1}",
-                        benchmark.name, time.median
-                    );
-                }
+            }
+            compared += 1;
+            if agrees(time.median, together) {
+                close += 1;
+                continue;
+            }
+            // Under `cargo bench`, it inherits the heap that the benchmarks before it have left.
+            let filter = name.split("::t=").next().unwrap_or(name);
+            let alone = steady_times(project, &["--exact", filter], runs)?.remove(name);
+            if alone.is_some_and(|alone| agrees(time.median, alone)) {
+                close_alone += 1;
+            } else {
+                eprintln!(
+                    "{name}: {:.1} ns; Divan's {together:.1?}, alone {alone:.1?}",
+                    time.median
+                );
             }
         }
         rows.push(Row {
@@ -43,7 +49,7 @@ pub fn against_cargo_bench(setting: &Setting, projects: &[PathBuf]) -> Result<Ve
                 "`run` against `cargo bench`, on `{}`",
                 ours.environment.packages.join(", ")
             ),
-            result: format!("{close} of {compared} within 1.25×"),
+            result: format!("{close} of {compared} within 1.25×; {close_alone} more when `cargo bench` runs them alone"),
             target: "95%",
             is_met: compared > 0 && 100 * close >= 95 * compared,
         });
@@ -51,11 +57,18 @@ pub fn against_cargo_bench(setting: &Setting, projects: &[PathBuf]) -> Result<Ve
     Ok(rows)
 }
 
+/// Divan's mean includes its cold samples, so a warm mean lies between that and its median.
+fn agrees(ours_ns: f64, [median, mean]: [f64; 2]) -> bool {
+    (median.min(mean) / 1.25..=median.max(mean) * 1.25).contains(&ours_ns)
+}
+
 /// Each benchmark's median and mean in nanoseconds: the middle of several runs.
-fn steady_times(project: &Path) -> Result<HashMap<String, [f64; 2]>> {
+fn steady_times(project: &Path, filter: &[&str], runs: u32) -> Result<HashMap<String, [f64; 2]>> {
     let mut all = HashMap::<_, Vec<_>>::new();
-    for _ in 0..CARGO_BENCH_RUNS {
-        for (name, times) in table(&gate::output(gate::cargo(project).arg("bench"))?) {
+    for _ in 0..runs {
+        for (name, times) in
+            table(&gate::output(gate::cargo(project).args(["bench", "--"]).args(filter))?)
+        {
             all.entry(name).or_default().push(times);
         }
     }

@@ -72,9 +72,10 @@ impl Evidence<'_> {
 pub fn explain(sides: Pair<Evidence>) -> Explanation {
     let code = Code::new(sides.map(|side| side.profile));
     let instructions = sides.map(|side| side.instructions()).both();
-    let hits = sides.map(|side| {
+    let mut hits = sides.map(|side| {
         BTreeMap::from_iter(ranked(charged(side.profile).map(|s| (&s.own.function, s.count))))
     });
+    use_the_new_names(&mut hits, sides.base.profile);
     let counted = instructions.iter().flat_map(|sums| sums.base.keys().chain(sums.new.keys()));
     let functions: BTreeSet<_> =
         hits.base.keys().chain(hits.new.keys()).copied().chain(counted).collect();
@@ -98,6 +99,20 @@ pub fn explain(sides: Pair<Evidence>) -> Explanation {
     }
     let causes = notable(causes).into_iter().map(|cause| detailed(cause, sides, &code)).collect();
     Explanation { causes, sampled_code_changed: code.has_any_changed() }
+}
+
+/// Identical functions are folded into one, so the base may have run a function under another name.
+fn use_the_new_names(hits: &mut Pair<BTreeMap<&String, u32>>, base: &Profile) {
+    for &function in hits.new.keys() {
+        for symbol in base.namer.binary.find(function) {
+            if let Some(alias) = base.namer.name_of(symbol.address)
+                && !hits.new.contains_key(&alias)
+                && let Some(count) = hits.base.remove(&alias)
+            {
+                *hits.base.entry(function).or_default() += count;
+            }
+        }
+    }
 }
 
 fn rise_ns(cause: &Cause) -> f64 {

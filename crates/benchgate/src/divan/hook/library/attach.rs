@@ -17,6 +17,8 @@ pub struct Attachment {
     pub log: &'static [Sample],
     pub task: Task,
     pub threads: u32,
+    /// Whether there are fewer CPUs than threads, so that the threads can never all run at once.
+    pub lacks_cpus: bool,
     pub is_profiled: bool,
 }
 
@@ -74,13 +76,15 @@ fn find_seat(program: &[u8]) -> Option<Attachment> {
     let tasks = [Task::Idle, Task::FindReads, Task::Log, Task::TestTuning];
     let task = tasks.into_iter().find(|task| *task as u32 == seat.task.load(Relaxed))?;
     let is_profiled = board.profile.interval_ns.load(Relaxed) != 0;
+    let threads = seat.threads.load(Relaxed);
     Some(Attachment {
         board,
         index,
         seat,
         log,
         task,
-        threads: seat.threads.load(Relaxed),
+        threads,
+        lacks_cpus: (1..threads).contains(&os::cpus()),
         is_profiled,
     })
 }

@@ -103,6 +103,14 @@ pub fn tick_period_ns() -> u64 {
     resolution.nanoseconds as u64
 }
 
+/// How many CPUs this thread may use, or 0 if it cannot be told.
+pub fn cpus() -> u32 {
+    let mut allowed = [0; 16];
+    // SAFETY: the pointer is to a set of the size that is given.
+    unsafe { sched_getaffinity(0, size_of_val(&allowed), &raw mut allowed) };
+    allowed.iter().map(|word| word.count_ones()).sum()
+}
+
 /// Moves this thread to another CPU that it may use, and leaves it free to move again.
 pub fn leave_this_cpu() {
     let (mut allowed, cpu) = ([0; 16], sched_getcpu() as usize);

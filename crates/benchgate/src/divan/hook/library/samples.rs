@@ -101,7 +101,7 @@ impl Lane {
         if now - ended_ns > LONG_GAP_NS || attachment.threads > 1 {
             self.checkpoint.set(Checkpoint::now());
         }
-        if attachment.threads > 1 {
+        if attachment.threads > 1 && !attachment.lacks_cpus {
             threads::start_together(attachment.threads);
         }
         let profile = &attachment.board.profile;
@@ -160,7 +160,7 @@ fn log(attachment: &Attachment, ended: &Ended, interval: Interval) {
         let lost_ns = if seat.is_single.load(Relaxed) != 0 { ended.lost_ns } else { 0 };
         sample.ns.store(ended.ns, Relaxed);
         sample.lost_ns.store(lost_ns.try_into().unwrap_or(u32::MAX), Relaxed);
-        sample.apart.store(u32::from(ended.apart), Relaxed);
+        sample.apart.store(u32::from(ended.apart || attachment.lacks_cpus), Relaxed);
     }
     let elapsed_ns = interval.end_ns.saturating_sub(FIRST_START_NS.load(Relaxed));
     seat.elapsed_ns.store(elapsed_ns, Relaxed);

@@ -16,7 +16,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: rustup toolchain install stable --component clippy,rustfmt && rustup default stable
@@ -34,44 +34,37 @@ jobs:
       RUSTUP_TOOLCHAIN: ${{ matrix.toolchain }}
       RESULTS: check-${{ matrix.toolchain }}-${{ matrix.runner }}.json
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: sudo apt-get update && sudo apt-get install --yes valgrind
       - run: cargo benchgate check --counts --save "$RESULTS" --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results-${{ matrix.toolchain }}-${{ matrix.runner }}
           path: ${{ env.RESULTS }}
 
+  # On main too, which fills the cache that pull requests start from.
   compare:
-    if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
     steps:
-      # This checks out the pull request merged into its base, which is the first parent.
-      - uses: actions/checkout@v5
-        with:
-          fetch-depth: 2
-          persist-credentials: false
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal && rustup default stable
-      - run: cargo benchgate compare --base rev=HEAD^1 --budget 15min --save compare.json --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+      - uses: ./
         with:
-          name: results-compare
-          path: compare.json
+          args: --budget 20min
 
   report:
-    needs: [check, compare]
+    needs: check
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           path: results
@@ -79,7 +72,7 @@ jobs:
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       # It exits with the gravest verdict of the files, and writes the page all the same.
       - run: cargo benchgate report results/*.json --format html > report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

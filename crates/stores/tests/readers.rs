@@ -26,11 +26,9 @@ fn round_trip<T: Word>(
             let written = if name.starts_with("be") { write_be } else { write_le }(&values, bytes);
             let bytes = &*bytes;
             assert_eq!(read(count, bytes).into(), sum & mask, "{name}, {count} values");
-            assert_eq!(
-                read(count, &bytes[..written]).into(),
-                sum & mask,
-                "{name}, exactly {count}"
-            );
+            // In an allocation of its own, so that memcheck sees a read past its end.
+            let exact = Box::<[u8]>::from(&bytes[..written]);
+            assert_eq!(read(count, &exact).into(), sum & mask, "{name}, exactly {count}");
             if let Some(short) = written.checked_sub(1) {
                 assert!(
                     catch_unwind(|| read(count, &bytes[..short]).into()).is_err(),

@@ -26,15 +26,21 @@ const fn order(width: usize) -> Order {
 /// # Safety
 ///
 /// The CPU must have AVX-512BW.
-#[inline]
+#[inline(always)]
 pub unsafe fn swap<T: Word>(src: &[T], dst: &mut [u8]) {
     let (from, length) = (src.as_ptr().cast::<u8>(), size_of_val(src));
     let to = dst[..length].as_mut_ptr();
     // SAFETY: the caller vouches for AVX-512BW. Each call stays within the `length` bytes of both
     // slices, and starts and ends on a word.
     unsafe {
-        if length <= BLOCK {
-            return part::<T>(from, to, length);
+        // The last block overlaps the one before it, and writes the same bytes again.
+        let last_block = || blocks::<T, 1>(from.add(length - BLOCK), to.add(length - BLOCK));
+        if length <= 2 * BLOCK {
+            if length < BLOCK {
+                return part::<T>(from, to, length);
+            }
+            blocks::<T, 1>(from, to);
+            return last_block();
         }
         let mut at = 0;
         if length > 4 * BLOCK {
@@ -55,8 +61,7 @@ pub unsafe fn swap<T: Word>(src: &[T], dst: &mut [u8]) {
         if at + BLOCK < length {
             blocks::<T, 1>(from.add(at), to.add(at));
         }
-        // The last block overlaps the one before it, and writes the same bytes again.
-        blocks::<T, 1>(from.add(length - BLOCK), to.add(length - BLOCK));
+        last_block();
     }
 }
 
@@ -89,7 +94,7 @@ unsafe fn blocks<T: Word, const COUNT: usize>(from: *const u8, to: *mut u8) {
 
 /// # Safety
 ///
-/// As for [`blocks`], for `length` bytes, which are at most a block. A mask leaves the rest alone.
+/// As for [`blocks`], for `length` bytes, which are fewer than a block. A mask leaves the rest alone.
 #[inline(always)]
 unsafe fn part<T: Word>(from: *const u8, to: *mut u8, length: usize) {
     // SAFETY: the caller vouches for all of it.
@@ -99,7 +104,7 @@ unsafe fn part<T: Word>(from: *const u8, to: *mut u8, length: usize) {
             "vmovdqu8 zmm16{{k1}}{{z}}, [{from}]",
             "vpshufb zmm16, zmm16, [{order}]",
             "vmovdqu8 [{to}]{{k1}}, zmm16",
-            mask = in(reg) u64::MAX.checked_shr((BLOCK - length) as u32).unwrap_or(0),
+            mask = in(reg) (1_u64 << length) - 1,
             from = in(reg) from,
             order = in(reg) &const { order(T::BYTES) }.0,
             to = in(reg) to,

@@ -21,9 +21,6 @@ use zerocopy::IntoBytes;
 
 use crate::Word;
 
-/// So few values are swapped sooner than a vector path is chosen.
-const FEW_VALUES: usize = 3;
-
 /// The destination cannot hold every value, and nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooShort {
@@ -48,17 +45,69 @@ impl std::error::Error for TooShort {}
 /// If `dst` is too short. It is then left as it was.
 #[inline]
 pub fn write_be<T: Word>(src: &[T], dst: &mut [u8]) -> Result<usize, TooShort> {
-    if src.len() <= FEW_VALUES {
-        return Path::PORTABLE.write_be(src, dst);
-    }
-    Path::fastest().write_be(src, dst)
+    write(src, dst, Endian::Big, swap_fastest)
 }
 
 /// As [`write_be`], little-endian.
 #[inline]
 pub fn write_le<T: Word>(src: &[T], dst: &mut [u8]) -> Result<usize, TooShort> {
-    // Only a big-endian CPU has anything to swap, and none has a vector path.
-    Path::PORTABLE.write_le(src, dst)
+    write(src, dst, Endian::Little, swap_fastest)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Endian {
+    Big,
+    Little,
+}
+
+/// `swap` is given a destination that is as long as the source.
+#[inline(always)]
+fn write<T: Word>(
+    src: &[T],
+    dst: &mut [u8],
+    endian: Endian,
+    swap: impl FnOnce(&[T], &mut [u8]),
+) -> Result<usize, TooShort> {
+    let (needed, available) = (size_of_val(src), dst.len());
+    let dst = dst.get_mut(..needed).ok_or(TooShort { needed, available })?;
+    let is_big = endian == Endian::Big;
+    match src {
+        // One value is written sooner than any function is called.
+        [value] => dst[..T::BYTES].copy_from_slice(value.to_bytes(is_big).as_ref()),
+        _ if is_big == cfg!(target_endian = "big") => dst.copy_from_slice(src.as_bytes()),
+        _ => swap(src, dst),
+    }
+    Ok(needed)
+}
+
+/// Asking the standard library for the CPU's features takes longer than swapping a hundred bytes,
+/// so the answer is kept. Each way out is a jump, and no register has to be saved.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+fn swap_fastest<T: Word>(src: &[T], dst: &mut [u8]) {
+    use std::sync::atomic::{AtomicU8, Ordering};
+
+    static FOUND: AtomicU8 = AtomicU8::new(Kind::Portable as u8);
+
+    #[cold]
+    #[inline(never)]
+    fn find_and_swap<T: Word>(src: &[T], dst: &mut [u8]) {
+        let path = Path::fastest();
+        FOUND.store(path.0 as u8, Ordering::Relaxed);
+        path.swap(src, dst);
+    }
+
+    match FOUND.load(Ordering::Relaxed) {
+        found if found == Kind::Avx512 as u8 => Path(Kind::Avx512).swap(src, dst),
+        found if found == Kind::Avx2 as u8 => Path(Kind::Avx2).swap(src, dst),
+        _ => find_and_swap(src, dst),
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline]
+fn swap_fastest<T: Word>(src: &[T], dst: &mut [u8]) {
+    Path::fastest().swap(src, dst);
 }
 
 /// A way of swapping bytes that this CPU has been found to run.
@@ -108,32 +157,30 @@ impl Path {
     /// [`write_be`], by this path.
     #[inline]
     pub fn write_be<T: Word>(self, src: &[T], dst: &mut [u8]) -> Result<usize, TooShort> {
-        self.write(src, dst, cfg!(target_endian = "little"))
+        write(src, dst, Endian::Big, |src, dst| self.swap(src, dst))
     }
 
     /// [`write_le`], by this path.
     #[inline]
     pub fn write_le<T: Word>(self, src: &[T], dst: &mut [u8]) -> Result<usize, TooShort> {
-        self.write(src, dst, cfg!(target_endian = "big"))
+        write(src, dst, Endian::Little, |src, dst| self.swap(src, dst))
     }
 
-    #[inline]
-    fn write<T: Word>(self, src: &[T], dst: &mut [u8], swap: bool) -> Result<usize, TooShort> {
-        let (needed, available) = (size_of_val(src), dst.len());
-        let dst = dst.get_mut(..needed).ok_or(TooShort { needed, available })?;
+    #[inline(always)]
+    fn swap<T: Word>(self, src: &[T], dst: &mut [u8]) {
         match self.0 {
-            _ if !swap => dst.copy_from_slice(src.as_bytes()),
             Kind::Portable => swap_each(src, dst),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this kind is made only where AVX-512BW was found.
-            Kind::Avx512 if needed < avx2::STREAMING_BYTES => unsafe { avx512::swap(src, dst) },
+            Kind::Avx512 if size_of_val(src) < avx2::STREAMING_BYTES => unsafe {
+                avx512::swap(src, dst)
+            },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: these kinds are made only where AVX2, or AVX-512 with it, was found.
             Kind::Avx2 | Kind::Avx512 => unsafe { avx2::swap(src, dst) },
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => neon::swap(src, dst),
         }
-        Ok(needed)
     }
 }
 

@@ -1,0 +1,36 @@
+# Posts benchgate's summary on a pull request, from a fork too. Copy it to .github/workflows/.
+# It never checks out or runs the pull request's code, and reads the artifact only as text.
+name: Benchmark comment
+
+on:
+  workflow_run:
+    workflows: [Benchmarks] # the name of the workflow that uses the action
+    types: [completed]
+
+permissions:
+  actions: read
+  pull-requests: write
+
+jobs:
+  comment:
+    if: github.event.workflow_run.event == 'pull_request'
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: benchgate
+          path: ${{ runner.temp }}/benchgate
+          run-id: ${{ github.event.workflow_run.id }}
+          github-token: ${{ github.token }}
+      - env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          COMMIT: ${{ github.event.workflow_run.head_sha }}
+        # The pull request is found by its commit, since a number in the artifact could be forged.
+        # GitHub takes comments of up to 65,536 characters.
+        run: |
+          number=$(gh pr list --search "$COMMIT" --json number,headRefOid \
+            --jq 'map(select(.headRefOid == env.COMMIT))[0].number // empty')
+          [ -n "$number" ] || exit 0
+          head -c 60000 "$RUNNER_TEMP/benchgate/summary.md" |
+            gh pr comment "$number" --body-file - --edit-last --create-if-none

@@ -11,7 +11,14 @@ use crate::support::{Exits, FIXTURES, file, zoo};
 
 const FORMATS: [&str; 7] = ["table", "json", "csv", "jmh", "junit", "markdown", "html"];
 /// Each file, and the exit code of its verdict.
-const SAVED: [(&str, i32); 3] = [("run", 0), ("check", 1), ("compare", 1)];
+const SAVED: [(&str, i32); 6] = [
+    ("run", 0),
+    ("check", 1),
+    ("compare", 1),
+    ("run-0.2", 0),
+    ("check-0.2", 1),
+    ("compare-0.2", 1),
+];
 pub const HOSTILE: &str = "=1+1 <b>&\"'`` |\\| *a* [x](y)</script><img src=x onerror=alert(1)>\u{1b}[31m\u{9b}\u{202e}\r\n";
 
 pub fn saved(name: &str) -> Value {

@@ -25,7 +25,7 @@ const _: () = assert!(super::MOST_TURNS as usize + 1 == protocol::MAX_PAUSES);
 
 /// A file in memory has no folder to be `noexec`, and nothing to clean up.
 fn memory_file() -> Result<File> {
-    Ok(memfd_create("benchgate", MemfdFlags::CLOEXEC)
+    Ok(memfd_create(stacks::HOOK_FILE, MemfdFlags::CLOEXEC)
         .context("cannot make a file in memory")?
         .into())
 }

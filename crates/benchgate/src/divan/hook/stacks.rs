@@ -12,6 +12,16 @@ pub struct Location {
     pub offset: u64,
 }
 
+/// The name of the hook's file in memory.
+pub(super) const HOOK_FILE: &str = "benchgate";
+
+impl Location {
+    pub fn is_in_hook(&self) -> bool {
+        let name = self.file.to_str().and_then(|path| path.strip_prefix("/memfd:"));
+        name.is_some_and(|name| name.starts_with(HOOK_FILE))
+    }
+}
+
 /// How often each stack was seen. The innermost frame comes first.
 pub type Stacks = HashMap<Vec<Location>, u32>;
 

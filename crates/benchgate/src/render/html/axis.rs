@@ -49,11 +49,14 @@ impl Axis {
         let (from, to) = (least / margin, most * margin);
         let ticks = if to / from < 4.0 {
             round_steps(from, to)
+        } else if to / from < 50.0 {
+            let powers = from.log10().floor() as i32..=to.log10().floor() as i32;
+            let steps = powers.flat_map(|power| [1.0, 2.0, 5.0].map(|n| n * 10f64.powi(power)));
+            steps.filter(|step| (from..=to).contains(step)).collect()
         } else {
-            let base: f64 = if to / from < 100.0 { 2.0 } else { 10.0 };
-            let powers = from.log(base).ceil() as i32..=to.log(base).floor() as i32;
+            let powers = from.log10().ceil() as i32..=to.log10().floor() as i32;
             let stride = powers.clone().count().div_ceil(4).max(1) as i32;
-            powers.filter(|power| power % stride == 0).map(|power| base.powi(power)).collect()
+            powers.filter(|power| power % stride == 0).map(|power| 10f64.powi(power)).collect()
         };
         Self { from, to, logarithmic: true, ticks }
     }

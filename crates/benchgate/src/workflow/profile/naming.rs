@@ -95,6 +95,12 @@ impl Namer {
         let mut calls = Vec::new();
         let mut caller = None;
         for location in stack.iter().rev() {
+            if location.is_in_hook() {
+                // The hook stands in for this function, and its insides are not the user's concern.
+                let function = "clock_gettime".to_owned();
+                calls.push(Call { function, source: None, holder: None, is_library: true });
+                break;
+            }
             let own =
                 self.own_address(location).filter(|&address| self.start_of(address).is_some());
             match own {

@@ -132,10 +132,9 @@ impl Program for Json {
 
     #[inline(always)]
     fn step(piece: &[u8]) -> u64 {
-        piece.iter().fold(
-            0,
-            |depth, &byte| if byte == b'{' { depth * 3 + 1 } else { depth * 5 ^ u64::from(byte) },
-        )
+        piece.iter().fold(0, |depth, &byte| {
+            if byte == b'{' { depth * 3 + 1 } else { (depth * 5) ^ u64::from(byte) }
+        })
     }
 }
 

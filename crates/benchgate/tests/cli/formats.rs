@@ -41,7 +41,7 @@ pub fn poisoned(value: Value) -> Value {
         Value::String(text) => json!(format!("{HOSTILE}{text}")),
         Value::Array(items) => items.into_iter().map(poisoned).collect(),
         Value::Object(fields) => {
-            let ours = ["verdict", "kind", "change", "allocates", "panics"];
+            let ours = ["verdict", "kind", "change", "allocates", "panics", "method", "cost"];
             let field = |(key, value): (String, _)| {
                 (key.clone(), if ours.contains(&&*key) { value } else { poisoned(value) })
             };
@@ -145,7 +145,10 @@ fn users_text_stays_text() {
         for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
             match event {
                 // A commit is shown by its first twelve characters.
-                Event::Code(code) if code.contains("=1+1") && *code != HOSTILE[..12] => {
+                Event::Code(code)
+                    if code.contains("=1+1")
+                        && code.trim_end_matches(" with changes") != &HOSTILE[..12] =>
+                {
                     assert!(code.contains("<b>&\"'`` |\\| *a* [x](y)"), "{code}")
                 }
                 Event::Html(text) | Event::InlineHtml(text) => {

@@ -41,7 +41,18 @@ pub fn poisoned(value: Value) -> Value {
         Value::String(text) => json!(format!("{HOSTILE}{text}")),
         Value::Array(items) => items.into_iter().map(poisoned).collect(),
         Value::Object(fields) => {
-            let ours = ["verdict", "kind", "change", "allocates", "panics", "method", "cost"];
+            let ours = [
+                "verdict",
+                "kind",
+                "change",
+                "allocates",
+                "panics",
+                "method",
+                "cost",
+                "widths",
+                "amount",
+                "answer",
+            ];
             let field = |(key, value): (String, _)| {
                 (key.clone(), if ours.contains(&&*key) { value } else { poisoned(value) })
             };

@@ -53,6 +53,7 @@ pub fn check(rules: &str, words: &str, exit: i32) -> Printed {
 }
 
 /// The executable that was built last for a bench target, wherever under `dir` it lies.
+#[cfg(target_os = "linux")]
 pub fn newest_executable(dir: &Path, target: &str) -> PathBuf {
     let files = walkdir::WalkDir::new(dir)
         .into_iter()

@@ -26,7 +26,7 @@ pub fn run(
 }
 
 /// Reading up to the end leaves the file's position, which the child shares, where it was.
-pub fn read_at(mut file: &std::fs::File, buffer: &mut [u8], offset: u64) -> std::io::Result<usize> {
+pub fn read_at(mut file: &std::fs::File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     use std::io::{Read, Seek, SeekFrom};
     file.seek(SeekFrom::Start(offset))?;
     let read = file.read(buffer);

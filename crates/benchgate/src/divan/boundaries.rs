@@ -6,6 +6,10 @@
 /// Matches that function's mangled name.
 pub const FUNCTION_GLOB: &str = "*divan*sync_impl*";
 
+/// Matches `Barrier::wait`, in which the threads wait for each other, under either mangling.
+/// How long that takes differs from run to run.
+pub const WAITING_GLOB: &str = "_*3std4sync7barrier*7Barrier4wait*";
+
 /// How many such calls there are for each sample that the threads take together.
 pub fn calls_per_sample(threads: u32) -> usize {
     2 * threads as usize

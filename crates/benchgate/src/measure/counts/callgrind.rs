@@ -88,7 +88,7 @@ pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<
     tool.push(format!("--dump-before={}", boundaries::FUNCTION_GLOB).into());
     if *threads > 1 {
         // Waiting for each other takes more or fewer instructions each time.
-        tool.push(format!("--toggle-collect={}", boundaries::FUNCTION_GLOB).into());
+        tool.push(format!("--toggle-collect={}", boundaries::WAITING_GLOB).into());
         tool.push("--collect-atstart=yes".into());
     }
     tool.push(OsString::from_iter([

@@ -25,6 +25,12 @@ fn main() {
     rustc.args(["--target", &variable("TARGET")]);
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     rustc.arg("-o").arg(PathBuf::from(variable("OUT_DIR")).join("hook.so"));
-    assert!(rustc.status().expect("cannot run rustc").success(), "the hook did not compile");
-    println!("cargo::rustc-cfg=has_hook");
+    if rustc.status().is_ok_and(|status| status.success()) {
+        println!("cargo::rustc-cfg=has_hook");
+    } else {
+        println!(
+            "cargo::warning=the hook did not compile, so benchgate will time more slowly, and take \
+             no profiles; `cargo install -vv` shows why"
+        );
+    }
 }

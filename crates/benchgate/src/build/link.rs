@@ -57,11 +57,16 @@ impl Link {
         Ok(Some(link))
     }
 
-    /// Writes an executable whose functions and data are in the order that `seed` gives.
-    pub fn run(&self, seed: u32, output: &Path) -> Result<()> {
+    /// Writes an executable with its functions in the order that the file `order` lists, and its
+    /// data in the order that `seed` gives.
+    pub fn run(&self, order: &Path, seed: u32, output: &Path) -> Result<()> {
         let mut command = Command::new(&self.words[0]);
         command.current_dir(&self.cwd).envs(self.variables.iter().cloned()).args(&self.words[1..]);
-        for sections in [".text*", ".rodata*", ".data*", ".bss*"] {
+        // The code then starts on a page of its own, however much data lies before it.
+        command.arg("-Wl,-z,separate-loadable-segments,--no-warn-symbol-ordering");
+        // Not `-Wl`, which would split the path at its commas.
+        command.args(["-Xlinker", "--symbol-ordering-file", "-Xlinker"]).arg(order);
+        for sections in [".rodata*", ".data*", ".bss*"] {
             command.arg(format!("-Wl,--shuffle-sections={sections}={seed}"));
         }
         process::output(command.arg("-o").arg(output)).map(drop)

@@ -6,9 +6,11 @@ mod folder;
 mod freshness;
 mod git;
 pub mod launch;
+mod layouts;
 mod link;
 mod mirror;
 mod options;
+mod ordering;
 mod project;
 mod record;
 mod side;
@@ -27,6 +29,7 @@ use semver::Version;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use compiler::Compiler;
+pub use layouts::PairedLayouts;
 pub use options::CargoOptions;
 pub use project::{Package, Project};
 pub use spec::Spec;
@@ -77,6 +80,7 @@ impl Build {
     }
 
     fn make(side: Side) -> Result<Self> {
+        let _phase = console::phase("cargo's build");
         let Side { options, project, marker, .. } = &side;
         if !marker.exists() {
             std::fs::write(marker, "")?;
@@ -132,11 +136,6 @@ fn environment(side: &Side, compiler: &Compiler) -> Environment {
         date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         benchgate: env!("CARGO_PKG_VERSION").to_owned(),
     }
-}
-
-/// A file of ours in the target directory, which lasts from one run to the next.
-pub fn kept_file(target_dir: &Path, name: &str) -> PathBuf {
-    target_dir.join("benchgate").join(name)
 }
 
 /// Removes the builds of `compare` that no run is using. Returns how many went.

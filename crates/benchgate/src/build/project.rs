@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::options::CargoOptions;
 use super::toolchain::Toolchain;
 use crate::model::pattern::Pattern;
-use crate::sys::process;
+use crate::sys::{console, process};
 
 #[derive(Clone)]
 pub struct Project {
@@ -85,6 +85,7 @@ pub(super) struct LocalPackage {
 
 impl Project {
     pub fn open(options: &CargoOptions) -> Result<Self> {
+        let _phase = console::phase("cargo's description of the project");
         let cwd = std::env::current_dir()?;
         Self::open_in(&cwd, options, Toolchain::of_user(&cwd)?)
     }

@@ -12,9 +12,9 @@ use super::project::{LocalPackage, Project};
 use super::spec::Spec;
 use super::toolchain;
 
-/// With functions aligned to 512 bytes, no code layout moves a loop across a cache line, so rounds
-/// differ less and a verdict comes sooner. See `docs/method.md`.
-const ALIGN_FUNCTIONS: &str = "-Cllvm-args=-align-all-functions=9";
+/// Cargo does not see the flags that our wrapper adds, and would take a build with other ones for
+/// fresh. Raise this whenever they change.
+const FLAGS_VERSION: u32 = 2;
 
 /// A build that is ready to start.
 pub(super) struct Side {
@@ -57,7 +57,7 @@ impl Side {
         let mut options = options.clone();
         options.features.extend(spec.features.iter().cloned());
         let rustc = spec.toolchain.as_deref().map(toolchain::locate).transpose()?;
-        let settings = (&working.root, &rustc, &spec.rustflags);
+        let settings = (FLAGS_VERSION, &working.root, &rustc, &spec.rustflags);
         let identity = (settings, options.feature_names());
 
         let mut project = working.clone();
@@ -96,7 +96,7 @@ impl Side {
         project.toolchain.set("CARGO_BUILD_BUILD_DIR", build_folder.join("target"));
         Ok(Self {
             sources_folder: build_folder.to_owned(),
-            flags: [&[ALIGN_FUNCTIONS.to_owned()], &spec.rustflags[..]].concat(),
+            flags: spec.rustflags.clone(),
             options,
             project,
             packages,

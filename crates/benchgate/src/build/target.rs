@@ -1,4 +1,4 @@
-//! A built benchmark executable, and its other code layouts.
+//! A built benchmark executable.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -12,8 +12,6 @@ use super::launch::Launch;
 use super::record::Kit;
 
 const LINK_PREFIX: &str = "benchgate-link-";
-/// How much disk one executable's layouts may keep. Later ones are linked each time.
-const KEPT_LAYOUT_BYTES: u64 = 256 << 20;
 
 /// A hard link beside cargo's file, so that another build cannot replace it under us.
 pub struct Executable {
@@ -23,7 +21,7 @@ pub struct Executable {
 }
 
 impl Executable {
-    fn link(file: &Path, folder: &Path) -> Result<Self> {
+    pub(super) fn link(file: &Path, folder: &Path) -> Result<Self> {
         let lock = File::open(file)?;
         lock.lock_shared()?;
         let link = tempfile::Builder::new()
@@ -102,6 +100,20 @@ impl Target {
         }
     }
 
+    /// An executable that was built elsewhere.
+    #[cfg(all(test, has_hook))]
+    pub fn of_file(path: &Path, runner: Vec<OsString>) -> Self {
+        let executable = Executable::link(path, &path.with_file_name("")).unwrap();
+        let variables = std::env::vars_os().collect();
+        let launch = Launch { executable: path.to_owned(), cwd: ".".into(), variables };
+        Self { executable, runner, launch, ..Self::fake("file") }
+    }
+
+    /// Cargo's own name for the executable, which lasts from one run to the next.
+    pub fn cargos_file(&self) -> &Path {
+        &self.launch.executable
+    }
+
     /// Runs `executable`, which is one of this target's, under `runner`, as cargo would.
     pub fn command(&self, executable: &Executable, runner: &[OsString]) -> Command {
         let mut words = runner.to_vec();
@@ -110,25 +122,5 @@ impl Target {
         command.args(&words[1..]).current_dir(&self.launch.cwd);
         command.env_clear().envs(self.launch.variables.iter().cloned());
         command
-    }
-
-    /// The same machine code with its functions in another order, the same for the same `index`.
-    pub fn layout(&self, index: u32) -> Result<Executable> {
-        let kit = self.kit.as_ref().context("the compiler's command was not recorded")?;
-        let link = kit.record.link.as_ref().context("this platform cannot be relinked")?;
-        let beside_cargos = self.executable.path().with_file_name("");
-        let kept = kit.folder.join(format!("layout-{index}"));
-        if kept.exists() {
-            return Executable::link(&kept, &beside_cargos);
-        }
-        let scratch = tempfile::tempdir_in(&kit.folder)?;
-        let linked = scratch.path().join("layout");
-        // To lld, a seed of 0 asks for a random order.
-        link.run(index + 1, &linked)?;
-        let executable = Executable::link(&linked, &beside_cargos)?;
-        if fs::metadata(&linked)?.len() * u64::from(index) < KEPT_LAYOUT_BYTES {
-            fs::rename(linked, kept)?;
-        }
-        Ok(executable)
     }
 }

@@ -45,6 +45,9 @@ Set NO_COLOR to turn colour off.";
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log each plan, process and decision, and the time of each phase, on stderr
+    #[arg(short, long, global = true, help_heading = "Logging")]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -74,7 +77,12 @@ pub fn run(arguments: Vec<OsString>) -> Exit {
     let outcome = match wrapper_settings(&arguments) {
         Some(settings) => wrapper::run(&settings, &arguments[1..]).map(Exit::from),
         None => match Cli::try_parse_from(arguments) {
-            Ok(cli) => dispatch(cli.command),
+            Ok(cli) => {
+                if cli.verbose {
+                    console::be_verbose();
+                }
+                dispatch(cli.command)
+            }
             Err(usage) => {
                 _ = usage.print();
                 return if usage.use_stderr() { Exit::CouldNotJudge } else { Exit::Holds };
@@ -123,5 +131,8 @@ fn dispatch(command: Command) -> Result<Exit> {
 fn public_commands() -> clap::Command {
     let all = Cli::command();
     let public = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
-    clap::Command::new("benchgate").version(env!("CARGO_PKG_VERSION")).subcommands(public)
+    clap::Command::new("benchgate")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments().cloned())
+        .subcommands(public)
 }

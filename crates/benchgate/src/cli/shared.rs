@@ -32,7 +32,7 @@ pub struct Measuring {
     /// The most time to spend measuring [default: 30s, or 128 rounds if those take longer]
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration, help_heading = "Measuring")]
     budget: Option<Duration>,
-    /// Stop a benchmark's process if it runs for longer than this
+    /// Stop a benchmark's process if it runs this much longer than its samples should take
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = units::parse_duration, help_heading = "Measuring")]
     timeout: Duration,
     /// Count instructions, loads, stores, cache misses and allocations, and fail if Valgrind cannot

@@ -16,6 +16,7 @@ pub mod paths;
 mod registers;
 mod roles;
 mod sources;
+pub mod symbols;
 mod trace;
 
 pub use binary::{Binaries, Binary, WHY_MISSING};

@@ -19,7 +19,7 @@ pub use filter::{Filter, Selection};
 pub use group::Group;
 pub use list::{ensure_distinct, list};
 pub use program::{Layout, Program, programs};
-pub use request::{Length, Outcome, Request};
+pub use request::{Length, Outcome, Request, TimedOut};
 pub use table::Row;
 pub use versions::ensure_selected_packages_use_divan;
 
@@ -57,7 +57,7 @@ impl Bench {
             ignored: false,
             kernel: None,
             group: Group::of(path, path),
-            program: Program::fake("fake"),
+            program: Program::of_target(crate::build::Target::fake("fake")),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 
-use super::hook::{self, Calibration, Foothold};
+use super::hook::{self, Calibration, Statics};
 use super::versions::{self, Listing};
 use crate::build::{Build, Executable, Target};
 use crate::sys::{console, files, process};
@@ -14,8 +14,10 @@ use crate::sys::{console, files, process};
 pub struct Program {
     pub target: Arc<Target>,
     pub(super) listing: Listing,
-    /// That of the executable as cargo linked it.
-    foothold: Option<Foothold>,
+    /// See [`versions::is_checked`].
+    is_checked: bool,
+    /// Those of the executable as cargo linked it; `None` if the hook cannot be loaded.
+    statics: Option<Statics>,
     /// Taken from the first of its processes that ran a benchmark.
     pub(super) calibration: OnceLock<Calibration>,
 }
@@ -23,24 +25,19 @@ pub struct Program {
 /// The program, linked in another order.
 pub struct Layout {
     executable: Executable,
-    foothold: Option<Foothold>,
+    statics: Option<Statics>,
 }
 
 /// The executables of a build that are Divan's. There is at least one.
 pub fn programs(build: &Build) -> Result<Vec<Arc<Program>>> {
     let listing = versions::listing(build)?;
+    let is_checked = versions::is_checked(&build.packages);
     let mut programs = Vec::new();
     for target in &build.targets {
         let bytes = files::map(target.executable.path())?;
         // To ask an unknown program would be to run it, so look for Divan's help text.
         if memchr::memmem::find(&bytes, b"Set the number of sampling iterations").is_some() {
-            let (target, foothold) = (target.clone(), hook::foothold(&bytes));
-            programs.push(Arc::new(Program {
-                target,
-                listing,
-                foothold,
-                calibration: OnceLock::new(),
-            }));
+            programs.push(Program::new(target.clone(), listing, is_checked, &bytes));
         } else {
             let (name, package) = (&target.name, &target.package);
             console::note(&format!("left out: target `{name}` of `{package}` is not Divan's"));
@@ -51,31 +48,30 @@ pub fn programs(build: &Build) -> Result<Vec<Arc<Program>>> {
 }
 
 impl Program {
-    /// A program that is never run.
+    fn new(
+        target: Arc<Target>,
+        listing: Listing,
+        is_checked: bool,
+        executable: &[u8],
+    ) -> Arc<Self> {
+        let statics = hook::statics(executable, is_checked);
+        Arc::new(Self { target, listing, is_checked, statics, calibration: OnceLock::new() })
+    }
+
+    /// A program that cargo has not told us of.
     #[cfg(test)]
-    pub fn fake(package: &str) -> Arc<Self> {
-        let target = Arc::new(Target::fake(package));
-        Arc::new(Self {
-            target,
-            listing: Listing::Terse,
-            foothold: None,
-            calibration: OnceLock::new(),
-        })
+    pub fn of_target(target: Target) -> Arc<Self> {
+        let executable = std::fs::read(target.executable.path()).unwrap();
+        Self::new(Arc::new(target), Listing::Terse, true, &executable)
     }
 
     pub fn can_be_hooked(&self) -> bool {
-        self.foothold.is_some()
+        self.statics.is_some()
     }
 
-    /// What reading the clock and an empty loop cost, once a hooked process has measured them.
-    pub fn clock_costs(&self) -> Option<hook::Costs> {
-        self.calibration.get().map(|calibration| calibration.costs)
-    }
-
-    pub fn layout(&self, index: u32) -> Result<Layout> {
-        let executable = self.target.layout(index)?;
-        let foothold = hook::foothold(&files::map(executable.path())?);
-        Ok(Layout { executable, foothold })
+    pub fn layout(&self, executable: Executable) -> Result<Layout> {
+        let statics = hook::statics(&files::map(executable.path())?, self.is_checked);
+        Ok(Layout { executable, statics })
     }
 
     /// Whether relinking kept the benchmarks, which a linker other than the user's might not.
@@ -93,10 +89,10 @@ impl Program {
     pub(super) fn linked<'a>(
         &'a self,
         layout: Option<&'a Layout>,
-    ) -> (&'a Executable, Option<&'a Foothold>) {
+    ) -> (&'a Executable, Option<&'a Statics>) {
         match layout {
-            Some(layout) => (&layout.executable, layout.foothold.as_ref()),
-            None => (&self.target.executable, self.foothold.as_ref()),
+            Some(layout) => (&layout.executable, layout.statics.as_ref()),
+            None => (&self.target.executable, self.statics.as_ref()),
         }
     }
 

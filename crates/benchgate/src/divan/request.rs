@@ -4,12 +4,15 @@ use std::ffi::OsString;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Bench;
+use super::hook::{self, Task, Trace};
 use super::program::Layout;
 use super::table::{self, Row};
-use crate::sys::process::{self, Finished};
+use crate::model::units::parse_ns;
+use crate::sys::files;
+use crate::sys::process::{self, Fault, Finished};
 use crate::sys::text::tail;
 
 /// What Divan warns when a benchmark's function returns without running anything.
@@ -23,6 +26,8 @@ pub struct Request<'a> {
     /// `None` leaves it to the author, or else to Divan.
     pub size: Option<u32>,
     pub length: Length,
+    /// What the hook is to do, where it can be loaded.
+    pub task: Option<Task>,
     pub cpu: Option<usize>,
     pub timeout: Duration,
     /// Moves what is allocated within its page, which address randomisation does not.
@@ -31,14 +36,14 @@ pub struct Request<'a> {
     pub tool: Option<&'a [OsString]>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Length {
     /// As `cargo bench` would run it.
     Authors,
-    /// Likewise, but no longer than this.
-    AuthorsWithin(Duration),
     /// This many samples, counting each thread's.
     Samples(u32),
+    /// Divan's tuning of the size, and nothing after it.
+    Tuning,
     /// One sample on each thread, with no tuning before it.
     FirstSample,
 }
@@ -49,6 +54,20 @@ pub struct Outcome {
     pub wall: Duration,
     /// Whether it started threads or processes.
     pub parallel: bool,
+    /// The least time that Divan can measure.
+    pub precision_ns: f64,
+    /// Empty without the hook.
+    pub trace: Trace,
+}
+
+/// The cause of a failure that was only that the time ran out.
+#[derive(Debug)]
+pub struct TimedOut(pub String);
+
+impl std::fmt::Display for TimedOut {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 impl Outcome {
@@ -68,6 +87,7 @@ impl<'a> Request<'a> {
             layout: None,
             size: None,
             length,
+            task: None,
             cpu: None,
             timeout,
             heap_shift: 0,
@@ -76,7 +96,12 @@ impl<'a> Request<'a> {
     }
 
     pub fn run(&self) -> Result<Outcome> {
-        self.read(&self.finish(self.command())?, false)
+        if self.task.is_some() && self.bench.program.can_be_hooked() {
+            return hook::in_turns(&[*self])?.remove(0);
+        }
+        let options =
+            process::Options { timeout: Some(self.timeout), cpu: self.cpu, ..Default::default() };
+        self.read(process::run(&mut self.command(), options)?)
     }
 
     pub(super) fn command(&self) -> Command {
@@ -94,11 +119,10 @@ impl<'a> Request<'a> {
         };
         match self.length {
             Length::Authors => {}
+            // The author's `max_time` still holds, as a tuning can take long.
+            Length::Tuning => _ = command.args(["--sample-count", "1", "--min-time", "0"]),
             Length::Samples(samples) => exactly(samples, "1000000"),
             Length::FirstSample => exactly(1, "0.000000001"),
-            Length::AuthorsWithin(time) => {
-                _ = command.args(["--max-time", &time.as_secs_f64().to_string()])
-            }
         }
         if let Some(size) = self.size {
             command.args(["--sample-size", &size.to_string()]);
@@ -114,23 +138,26 @@ impl<'a> Request<'a> {
         command
     }
 
-    /// Fails if the process does.
-    pub(super) fn finish(&self, mut command: Command) -> Result<Finished> {
-        let options = process::Options { timeout: Some(self.timeout), cpu: self.cpu, relay: None };
-        let finished = process::run(&mut command, options)?;
-        if let Some(fault) = finished.fault {
-            bail!("`{}` {fault}{}", self.bench.name, tail(&finished.stderr));
-        }
-        Ok(finished)
-    }
-
-    /// A process that the hook `cut_off` has printed no figures.
-    pub(super) fn read(&self, finished: &Finished, cut_off: bool) -> Result<Outcome> {
+    /// Fails if the process did.
+    pub(super) fn read(&self, finished: Finished) -> Result<Outcome> {
         let name = &self.bench.name;
+        log::info!(
+            "process: `{name}` of {}, {:?}, took {:.1?}",
+            files::shown(self.bench.program.target.cargos_file()),
+            self.length,
+            finished.wall
+        );
+        if let Some(fault) = finished.fault {
+            let message = format!("`{name}` {fault}{}", tail(&finished.stderr));
+            return Err(match fault {
+                Fault::TimedOut(_) => anyhow!(TimedOut(message)),
+                _ => anyhow!(message),
+            });
+        }
         let mut rows = table::parse(&finished.stdout);
         let output = || tail(&finished.stdout) + &tail(&finished.stderr);
         ensure!(
-            cut_off || !rows.is_empty() || finished.stderr.contains(SKIP_WARNING),
+            !rows.is_empty() || finished.stderr.contains(SKIP_WARNING),
             "`{name}` gave no time; fix it, or leave it out with --skip{}",
             output()
         );
@@ -141,6 +168,14 @@ impl<'a> Request<'a> {
         );
         // That is how a `sample_count` of 0 shows.
         rows.retain(|row| row.samples > 0);
-        Ok(Outcome { rows, wall: finished.wall, parallel: finished.parallel })
+        let precision =
+            finished.stderr.lines().find_map(|line| line.split_once("Timer precision: "));
+        Ok(Outcome {
+            rows,
+            wall: finished.wall,
+            parallel: finished.parallel,
+            precision_ns: precision.and_then(|(_, time)| parse_ns(time).ok()).unwrap_or(0.0),
+            trace: Trace::default(),
+        })
     }
 }

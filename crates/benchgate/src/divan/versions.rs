@@ -1,5 +1,7 @@
 //! Which Divan a project uses.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 use semver::Version;
 
@@ -10,6 +12,10 @@ const PACKAGES: [&str; 2] = ["divan", "codspeed-divan-compat"];
 const OLDEST: Version = Version::new(0, 1, 14);
 /// The first whose list for nextest has the values of `args`.
 const FULL_LIST: Version = Version::new(0, 1, 19);
+/// The newest versions whose source we have read, to see that the statics of `time/timer.rs` hold
+/// only durations. Read it again before raising one.
+const CHECKED: [(&str, Version); 2] =
+    [("divan", Version::new(0, 1, 21)), ("codspeed-divan-compat-walltime", Version::new(6, 1, 0))];
 
 /// How an executable can be asked for its benchmarks.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +42,14 @@ pub fn listing(build: &Build) -> Result<Listing> {
     Ok(listing)
 }
 
+/// Whether the hook may copy the calibration of a build with these packages between processes.
+pub fn is_checked(packages: &BTreeSet<(String, Version)>) -> bool {
+    let verdicts = packages.iter().filter_map(|(name, version)| {
+        CHECKED.iter().find(|(known, _)| known == name).map(|(_, newest)| version <= newest)
+    });
+    verdicts.reduce(|a, b| a && b).unwrap_or(false)
+}
+
 /// Whether a package depends on Divan, itself or through a member that does.
 pub fn is_used_by(package: &Package, project: &Project) -> bool {
     let is_divan = |name: &String| PACKAGES.contains(&name.as_str());
@@ -57,4 +71,22 @@ pub fn ensure_selected_packages_use_divan(project: &Project) -> Result<()> {
          add --workspace, or {}",
         flags.join(" ")
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_statics_of_a_known_divan_are_copied() {
+        let checked = |packages: &[(&str, &str)]| {
+            let parse =
+                |(name, version): &(&str, &str)| (name.to_string(), version.parse().unwrap());
+            is_checked(&packages.iter().map(parse).collect())
+        };
+        assert!(checked(&[("divan", "0.1.21"), ("clap", "4.0.0")]));
+        assert!(!checked(&[("divan", "0.1.22")]));
+        assert!(!checked(&[("divan", "0.1.21"), ("codspeed-divan-compat-walltime", "7.0.0")]));
+        assert!(!checked(&[("a-fork-of-divan", "0.1.0")]));
+    }
 }

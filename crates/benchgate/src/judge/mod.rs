@@ -3,6 +3,7 @@
 pub mod code;
 pub mod cost;
 pub mod count;
+mod limit;
 pub mod rank;
 pub mod rise;
 pub mod stats;

@@ -1,24 +1,22 @@
 //! Paired times against a limit.
 
+use super::limit::{Evidence, FEWEST_ROUNDS, Rounds, Side, Times};
 use super::stats;
 use crate::measure::Reading;
-use crate::model::results::{Bounds, Estimate, Note, Verdict};
+use crate::model::results::{Bounds, Counter, Estimate, Note, Verdict};
 
 /// The chance that a command passes when it should not. It is also the chance that it fails when
 /// it should not.
 const RISK: f64 = 0.01;
 /// Divan's own loop takes about a cycle, so less than this cannot be told from nothing.
 pub const TOO_FAST_NS: f64 = 0.3;
-/// A few rounds lie within one mood of the machine, so an early verdict must clear its limit by a
-/// margin: this share of the distance from 1 to the limit, within these bounds. It then shrinks.
-const MARGIN_SHARE: f64 = 0.3;
-const MARGINS: (f64, f64) = (0.001, 0.015);
-const FEWEST_ROUNDS: f64 = 8.0;
 /// Threads that have hardly ever run together by then will not start to.
 const ROUNDS_TO_GIVE_UP: usize = 32;
+/// A counter is worked out from two figures of Divan's table, which have four digits each.
+const COUNTER_ROUNDING: f64 = 0.005;
 
 /// One round of a benchmark, and of the one that it is compared with.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Observation {
     pub subject: Reading,
     pub versus: Option<Reading>,
@@ -27,18 +25,30 @@ pub struct Observation {
 impl Observation {
     /// The ratio or, with nothing to compare with, the time.
     pub fn value(&self) -> f64 {
-        self.value_of(|reading| reading.mean_ns)
+        self.times(|reading| reading.mean_ns, None).value()
     }
 
-    fn value_of(&self, time: fn(&Reading) -> f64) -> f64 {
-        match &self.versus {
-            Some(versus) => time(&self.subject).max(TOO_FAST_NS) / time(versus).max(TOO_FAST_NS),
-            None => time(&self.subject),
+    /// With a counter, the subject's time is that of as many items as `versus` has.
+    fn times(&self, time: fn(&Reading) -> f64, per: Option<Counter>) -> Times {
+        let Some(versus) = &self.versus else {
+            return Times { subject: time(&self.subject), versus: 1.0 };
+        };
+        let items = per.and_then(|counter| self.items(counter)).unwrap_or(1.0);
+        Times {
+            subject: time(&self.subject).max(TOO_FAST_NS) / items,
+            versus: time(versus).max(TOO_FAST_NS),
         }
     }
 
+    /// How many the subject has for each one that `versus` has.
+    fn items(&self, counter: Counter) -> Option<f64> {
+        let versus = self.versus.as_ref()?.counters.get(&counter)?;
+        Some(self.subject.counters.get(&counter)? / versus).filter(|ratio| ratio.is_normal())
+    }
+
     fn threads_apart(&self) -> bool {
-        self.subject.threads_apart || self.versus.is_some_and(|versus| versus.threads_apart)
+        self.subject.threads_apart
+            || self.versus.as_ref().is_some_and(|versus| versus.threads_apart)
     }
 }
 
@@ -48,6 +58,8 @@ pub struct Judged {
     /// The value of each round that counted.
     pub rounds: Vec<f64>,
     pub note: Option<Note>,
+    /// The counter whose items the times were divided by.
+    pub per: Option<Counter>,
     /// Whether more rounds would be of no use.
     pub is_settled: bool,
 }
@@ -59,48 +71,63 @@ pub fn is_too_fast<'a>(readings: impl Iterator<Item = &'a Reading>) -> bool {
 
 /// `rows` is how many verdicts the command gives. It fails if any row does, so the rows share the
 /// risk of a wrong failure. It passes only if all do, so each may take the whole risk of a wrong pass.
-fn against(observations: &[Observation], bounds: Bounds, rows: usize) -> Judged {
+fn against(
+    observations: &[Observation],
+    bounds: Bounds,
+    rows: usize,
+    per: Option<Counter>,
+) -> Judged {
     let together = observations.iter().filter(|round| !round.threads_apart()).count();
     let are_apart = 2 * together < observations.len();
-    let counted = observations.iter().filter(|round| are_apart || !round.threads_apart());
-    let rounds: Vec<_> = counted.map(Observation::value).collect();
+    let counted = || observations.iter().filter(|round| are_apart || !round.threads_apart());
+    let rounds = Rounds {
+        means: counted().map(|round| round.times(|reading| reading.mean_ns, per)).collect(),
+        steady: counted().map(|round| round.times(|reading| reading.steady_ns, per)).collect(),
+    };
 
-    let ends = bounds.min.iter().chain(&bounds.max).count();
-    let passing = stats::estimate(&rounds, RISK);
-    let failing = stats::estimate(&rounds, RISK / (rows * ends).max(1) as f64);
-    let margin = |limit: f64| {
-        let first = (MARGIN_SHARE * limit.ln().abs()).clamp(MARGINS.0, MARGINS.1);
-        1.0 + first * (FEWEST_ROUNDS / rounds.len() as f64).sqrt()
+    // Each limit, with the side of it that holds, and the side that does not.
+    let min = bounds.min.map(|min| (min, Side::Above, Side::Below));
+    let limits = Vec::from_iter(
+        min.into_iter().chain(bounds.max.map(|max| (max, Side::Below, Side::Above))),
+    );
+    let failing_risk = RISK / (rows * limits.len()).max(1) as f64;
+    let broken =
+        limits.iter().find_map(|&(limit, _, outside)| rounds.show(outside, limit, failing_risk));
+    let held = || {
+        let each = limits.iter().map(|&(limit, inside, _)| rounds.show(inside, limit, RISK));
+        each.collect::<Option<Vec<_>>>()?.pop().filter(|_| !are_apart)
     };
-    let is_inside = |(low, high): (f64, f64)| {
-        bounds.min.is_none_or(|min| low >= min * margin(min))
-            && bounds.max.is_none_or(|max| high <= max / margin(max))
-    };
-    let is_outside = |(low, high): (f64, f64)| {
-        bounds.min.is_some_and(|min| high < min / margin(min))
-            || bounds.max.is_some_and(|max| low > max * margin(max))
-    };
-    let interval = |estimate: Option<Estimate>| estimate?.interval();
-    let (verdict, estimate) = if interval(failing).is_some_and(is_outside) {
-        (Verdict::Fail, failing)
-    } else if interval(passing).is_some_and(is_inside) && !are_apart {
-        (Verdict::Pass, passing)
+    let (verdict, Evidence { estimate, values }) = if let Some(evidence) = broken {
+        (Verdict::Fail, evidence)
+    } else if let Some(evidence) = held() {
+        (Verdict::Pass, evidence)
     } else {
-        (Verdict::Undecided, failing)
+        (Verdict::Undecided, rounds.evidence_of_means(failing_risk))
     };
     Judged {
         verdict,
         estimate,
         note: are_apart.then_some(Note::ThreadsApart),
+        per,
         is_settled: verdict != Verdict::Undecided
-            || (are_apart && rounds.len() >= ROUNDS_TO_GIVE_UP),
-        rounds,
+            || (are_apart && values.len() >= ROUNDS_TO_GIVE_UP),
+        rounds: values,
     }
+}
+
+/// A kind of counter that both sides have, with different values. Of several, the least favourable.
+fn changed_counter(observations: &[Observation]) -> Option<Counter> {
+    let items = |counter| {
+        let each: Vec<_> = observations.iter().filter_map(|round| round.items(counter)).collect();
+        Some((counter, stats::median(&each).filter(|items| items.ln().abs() > COUNTER_ROUNDING)?))
+    };
+    let changed = Counter::ALL.into_iter().filter_map(items);
+    changed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(counter, _)| counter)
 }
 
 /// Whether the subject, and whether what it is compared with, is too fast to time.
 fn too_fast(observations: &[Observation]) -> (bool, bool) {
-    if (observations.len() as f64) < FEWEST_ROUNDS {
+    if observations.len() < FEWEST_ROUNDS {
         return (false, false);
     }
     (
@@ -111,7 +138,7 @@ fn too_fast(observations: &[Observation]) -> (bool, bool) {
 
 /// A time rule.
 pub fn rule(observations: &[Observation], bounds: Bounds, rows: usize) -> Judged {
-    let judged = against(observations, bounds, rows);
+    let judged = against(observations, bounds, rows, None);
     match too_fast(observations) {
         (_, true) => judged.overruled_by(Note::VersusTooFast),
         (true, false) => Judged { note: Some(Note::TooFast), ..judged },
@@ -122,13 +149,16 @@ pub fn rule(observations: &[Observation], bounds: Bounds, rows: usize) -> Judged
 /// A new build against the base, where `threshold` is the slowdown to allow.
 pub fn comparison(observations: &[Observation], threshold: f64, rows: usize) -> Judged {
     let limit = 1.0 + threshold;
-    let judged = against(observations, Bounds { min: None, max: Some(limit) }, rows);
+    let per = changed_counter(observations);
+    let judged = against(observations, Bounds { min: None, max: Some(limit) }, rows, per);
     match (too_fast(observations), judged.verdict) {
         ((true, true), _) => judged.overruled_by(Note::TooFast),
         ((true, false), Verdict::Pass) => Judged { note: Some(Note::OptimisedAway), ..judged },
         (_, Verdict::Pass) => {
-            let medians: Vec<_> =
-                observations.iter().map(|round| round.value_of(|r| r.median_ns)).collect();
+            let medians: Vec<_> = observations
+                .iter()
+                .map(|round| round.times(|r| r.median_ns, per).value())
+                .collect();
             let slower = stats::estimate(&medians, RISK)
                 .filter(|ratio| ratio.low.is_some_and(|low| low > limit));
             Judged {
@@ -148,6 +178,7 @@ impl Judged {
             estimate: None,
             rounds: Vec::new(),
             note: Some(note),
+            per: None,
             is_settled: true,
         }
     }
@@ -169,7 +200,7 @@ mod tests {
     ];
 
     fn reading(ns: f64) -> Reading {
-        Reading { mean_ns: ns, median_ns: ns, threads_apart: false }
+        Reading { mean_ns: ns, steady_ns: ns, median_ns: ns, ..Reading::default() }
     }
 
     /// Looks after every round, as a command does, until there is a verdict.
@@ -223,7 +254,7 @@ mod tests {
 
     #[test]
     fn a_lower_limit_and_an_absolute_one_are_judged_too() {
-        let times = [Observation { subject: reading(40.0), versus: None }; 12];
+        let times = vec![Observation { subject: reading(40.0), versus: None }; 12];
         let verdict = |min, max| rule(&times, Bounds { min, max }, 1).verdict;
         assert_eq!(verdict(Some(41.0), None), Verdict::Fail);
         assert_eq!(verdict(None, Some(39.0)), Verdict::Fail);
@@ -233,7 +264,7 @@ mod tests {
     #[test]
     fn a_ratio_just_inside_its_limit_takes_more_rounds() {
         let close = Observation { subject: reading(104.5), versus: Some(reading(100.0)) };
-        let verdict = |rounds| comparison(&vec![close; rounds], 0.05, 1).verdict;
+        let verdict = |rounds| comparison(&vec![close.clone(); rounds], 0.05, 1).verdict;
         assert_eq!([verdict(8), verdict(100)], [Verdict::Undecided, Verdict::Pass]);
     }
 }

@@ -1,52 +1,68 @@
-//! The code layout of each program in the current round.
+//! The code layouts of the current round, for each set of programs that are timed together.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
+use anyhow::{Result, ensure};
+
+use crate::build::PairedLayouts;
 use crate::divan::{Layout, Program};
-use crate::sys::{console, process, threads};
+use crate::sys::{console, process};
 
+/// By the programs' addresses, in order. `None` where relinking has failed.
 #[derive(Default)]
-pub struct Layouts {
-    /// The latest round's layout; `None` for a program that cannot be relinked.
-    latest: HashMap<PathBuf, Option<(u32, Layout)>>,
-}
+pub struct Layouts(HashMap<Vec<usize>, Option<Set>>);
 
-fn key(program: &Program) -> &Path {
-    program.target.executable.path()
+struct Set {
+    paired: PairedLayouts,
+    round: Option<u32>,
+    latest: Vec<Arc<Layout>>,
 }
 
 impl Layouts {
-    /// Links those that are missing. Nothing is timed meanwhile.
-    pub fn prepare<'a>(&mut self, programs: impl Iterator<Item = &'a Arc<Program>>, round: u32) {
-        let is_due = |program: &&Arc<Program>| match self.latest.get(key(program)) {
-            Some(latest) => latest.as_ref().is_some_and(|(linked_for, _)| *linked_for != round),
-            None => true,
-        };
-        let due: HashMap<_, _> =
-            programs.filter(is_due).map(|program| (key(program), program)).collect();
-        let linked = threads::in_parallel(due.into_values(), |program| {
-            let layout = program.layout(round).and_then(|layout| {
-                let is_sound =
-                    self.latest.contains_key(key(program)) || program.lists_the_same_as(&layout);
-                anyhow::ensure!(is_sound, "it lost benchmarks");
-                Ok(layout)
-            });
-            (program, layout)
+    /// One for each of `programs`, which may name a program twice. Nothing is timed meanwhile.
+    pub fn of(&mut self, programs: &[&Arc<Program>], round: u32) -> Option<Vec<Arc<Layout>>> {
+        let mut distinct = programs.to_vec();
+        distinct.sort_by_key(|program| (program.target.cargos_file(), Arc::as_ptr(program)));
+        distinct.dedup_by_key(|program| Arc::as_ptr(program));
+        let key = distinct.iter().map(|program| Arc::as_ptr(program).addr()).collect();
+        let entry = self.0.entry(key).or_insert_with(|| {
+            let targets = distinct.iter().map(|program| program.target.clone()).collect();
+            Some(Set { paired: PairedLayouts::new(targets), round: None, latest: Vec::new() })
         });
-        for (program, layout) in linked {
-            if let (Err(error), false) = (&layout, process::interrupted()) {
-                let name = &program.target.name;
+        if let Err(error) = entry.as_mut()?.advance(&distinct, round) {
+            if !process::interrupted() {
+                let name = &distinct[0].target.name;
                 console::note(&format!(
                     "`{name}` is timed in one code layout, as relinking failed: {error:#}"
                 ));
             }
-            self.latest.insert(key(program).to_owned(), layout.ok().map(|layout| (round, layout)));
+            *entry = None;
         }
+        let latest = &entry.as_ref()?.latest;
+        let place = |program| distinct.iter().position(|other| Arc::ptr_eq(other, program));
+        programs.iter().map(|program| Some(latest[place(program)?].clone())).collect()
     }
+}
 
-    pub fn of(&self, program: &Program) -> Option<&Layout> {
-        self.latest.get(key(program))?.as_ref().map(|(_, layout)| layout)
+impl Set {
+    fn advance(&mut self, programs: &[&Arc<Program>], round: u32) -> Result<()> {
+        if self.round == Some(round) {
+            return Ok(());
+        }
+        let start = Instant::now();
+        self.latest.clear();
+        for (program, executable) in programs.iter().zip(self.paired.link(round)?) {
+            let layout = program.layout(executable)?;
+            ensure!(
+                self.round.is_some() || program.lists_the_same_as(&layout),
+                "it lost benchmarks"
+            );
+            self.latest.push(Arc::new(layout));
+        }
+        self.round = Some(round);
+        log::info!("layout {round} of `{}` took {:.1?}", programs[0].target.name, start.elapsed());
+        Ok(())
     }
 }

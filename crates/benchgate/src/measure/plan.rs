@@ -1,108 +1,74 @@
-//! How one benchmark is run in each round.
+//! The run that all builds of a benchmark replay.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::divan::hook::{self, Logging, Spans};
-use crate::divan::{Bench, Extras};
-use crate::model::results::{Method, Sampling};
+use super::survey::Survey;
+use crate::divan::{Length, Request};
 
-/// Here a *sample* is one that all of a benchmark's threads take together.
-#[derive(Clone)]
+/// An iteration this many times as slow decides any verdict, whatever the sample size does to it.
+const FAR_SLOWER: f64 = 16.0;
+/// The most that reading the clock adds to a sample, in units of the clock's precision.
+const CLOCK_OVERHEAD: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
-    pub bench: Bench,
-    /// From the longest run that printed them.
-    pub extras: Extras,
-    pub(super) method: Method,
-    /// `None` without the hook.
-    pub(super) spans: Option<Spans>,
-    pub(super) threads: u32,
-    /// Whether it runs on one thread and starts nothing else.
-    pub(super) is_single: bool,
-    pub(super) is_pinned: bool,
-    pub(super) is_relinked: bool,
     /// Iterations in a sample.
-    pub(super) size: u32,
-    /// Whether the size is ours to choose, and not the author's.
-    pub(super) is_tuned: bool,
-    pub(super) pace: Pace,
-}
-
-/// What the author's own run showed, at the plan's size.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pace {
-    /// The samples of that run.
+    pub size: u32,
+    /// Those that all the threads take together.
     pub samples: u32,
-    /// Samples to run before any counts.
-    pub warm_up: u32,
-    /// Samples that a round must cover to hold whatever that run showed.
-    pub window: u32,
-    /// An iteration of the median warm sample.
-    pub iteration_ns: f64,
-    /// From the start of one sample to the next, inputs and drops included.
-    pub period_ns: f64,
-    /// The process, apart from its samples.
-    pub set_up: Duration,
-    /// Whether we must not ask for another number of samples.
-    pub is_fixed: bool,
+    pub threads: u32,
 }
 
 impl Plan {
-    /// A plan that is never run.
-    #[cfg(test)]
-    pub fn fake(bench: &Bench, iteration_ns: f64) -> Self {
-        Self {
-            bench: bench.clone(),
-            extras: Extras::default(),
-            method: Method::Turns,
-            spans: None,
-            threads: 1,
-            is_single: true,
-            is_pinned: false,
-            is_relinked: true,
-            size: 1,
-            is_tuned: true,
-            pace: Pace { iteration_ns, period_ns: iteration_ns, ..Pace::default() },
-        }
+    /// The smallest size, and the fewest iterations, so that no build goes past its author's run.
+    pub(super) fn shared_by(builds: &[&Survey]) -> Self {
+        let size = builds.iter().map(|build| build.size).min().unwrap_or(1);
+        let iterations =
+            builds.iter().map(|build| u64::from(build.size) * u64::from(build.samples));
+        let samples = iterations.min().unwrap_or(1) / u64::from(size);
+        Self { size, samples: samples as u32, threads: builds[0].threads }
     }
 
-    /// A first, rough time of one iteration.
-    pub fn rough_ns(&self) -> f64 {
-        self.pace.iteration_ns
+    pub(super) fn can_be_shared(a: &Survey, b: &Survey) -> bool {
+        let is_far_slower = |slow: &Survey, fast: &Survey| {
+            let clock_ns = CLOCK_OVERHEAD * slow.precision_ns / f64::from(slow.size);
+            slow.iteration_ns - clock_ns > FAR_SLOWER * fast.iteration_ns.max(1.0)
+        };
+        (&a.bench.name, a.threads) == (&b.bench.name, b.threads)
+            && !is_far_slower(a, b)
+            && !is_far_slower(b, a)
+    }
+}
+
+/// One build's benchmark, and the plan that it runs by.
+#[derive(Clone)]
+pub struct Replay {
+    pub survey: Arc<Survey>,
+    pub plan: Plan,
+}
+
+impl Replay {
+    /// By a plan of its own.
+    pub fn new(survey: Survey) -> Self {
+        Self { plan: Plan::shared_by(&[&survey]), survey: Arc::new(survey) }
     }
 
-    /// How many processes a heat that it is in may have. One with long samples or a long set-up
-    /// probably holds much memory, and would push the others' data out of the caches.
-    pub fn largest_heat(&self) -> usize {
-        let is_light =
-            self.pace.period_ns < 200_000.0 && self.pace.set_up < Duration::from_millis(20);
-        if is_light && self.is_single && self.method == Method::Turns {
-            hook::MOST_IN_A_RING
-        } else {
-            2
-        }
+    /// From the start of one sample to the next.
+    pub(super) fn period_ns(&self) -> f64 {
+        self.survey.period_ns * f64::from(self.plan.size) / f64::from(self.survey.size)
     }
 
-    pub fn sampling(&self) -> Sampling {
-        Sampling {
-            size: self.size,
-            count: self.pace.window * self.threads,
-            threads: self.threads,
-            pinned: self.is_pinned,
-            warm_up: Some(self.pace.warm_up * self.threads),
-            method: Some(self.method),
-            relinked: Some(self.is_relinked),
-        }
+    /// The whole process, with its set-up.
+    pub(super) fn expected_time(&self) -> Duration {
+        let samples_ns = self.period_ns() * f64::from(self.plan.samples);
+        Duration::from_secs_f64((self.survey.set_up_ns() + samples_ns) / 1e9)
     }
 
-    pub(super) fn logging(&self) -> Option<Logging> {
-        let (threads, is_single) = (self.threads, self.is_single);
-        Some(Logging {
-            spans: self.spans?,
-            threads,
-            is_single,
-            pauses: Vec::new(),
-            cut_off: None,
-            profiling: None,
-        })
+    /// `timeout` is added to twice the time that the author's run took.
+    pub(super) fn request(&self, timeout: Duration) -> Request<'_> {
+        let length = Length::Samples(self.plan.samples * self.plan.threads);
+        let timeout = timeout.saturating_add(2 * self.survey.wall);
+        Request { size: Some(self.plan.size), ..Request::new(&self.survey.bench, length, timeout) }
     }
 }

@@ -1,57 +1,187 @@
-//! From one process's samples to the time of an iteration.
+//! From the replays of one round to the time of an iteration.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use super::Reading;
-use super::plan::Plan;
-use crate::divan::Row;
-use crate::divan::hook::{Costs, Sample};
-use crate::sys::cpu;
+use anyhow::{Result, ensure};
 
-/// Without the hook, threads start as Divan's barrier wakes them. Only a sample this long is sure
-/// to overlap the others.
-const OVERLAPPING_SAMPLE: Duration = Duration::from_micros(500);
+use crate::divan::hook::Sample;
+use crate::divan::{Outcome, Row};
+use crate::model::results::Counter;
 
-pub fn median(values: &[f64]) -> f64 {
+/// What one benchmark took in one round. Each time is that of an iteration.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The mean of the run without its first sample, over all the replays.
+    pub mean_ns: f64,
+    /// The same mean, with each sample taken from its median replay. A cost that the benchmark has
+    /// at the same call in every run is in it, and an interrupt is not.
+    pub steady_ns: f64,
+    /// In the median sample.
+    pub median_ns: f64,
+    /// Whether it has threads, and they did not run at the same time.
+    pub threads_apart: bool,
+    /// What an iteration processes, by Divan's counters.
+    pub counters: BTreeMap<Counter, f64>,
+}
+
+/// Of an even number of values, the lower of the middle two: noise only ever adds time.
+pub(super) fn median(values: &[f64]) -> f64 {
     let mut values = values.to_vec();
-    let middle = values.len() / 2;
+    let middle = (values.len() - 1) / 2;
     *values.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
-/// Every benchmark has the same `costs` taken off, where Divan would take off each process's own.
-pub fn of_samples(samples: &[Sample], plan: &Plan, costs: Costs) -> Reading {
-    let together = samples.iter().filter(|sample| !sample.apart).count();
-    let threads_apart = together * 4 < samples.len();
-    // An author who chose a small size sees the clock's cost in `cargo bench`, and so here.
-    let clock_ns = if plan.is_tuned { costs.precision_ns } else { 0.0 };
-    let iteration_ns = |sample: &Sample| {
-        let own_ns = (sample.ns - sample.lost_ns) / f64::from(plan.threads) - clock_ns;
-        own_ns / f64::from(plan.size) - costs.loop_ns
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+pub(super) fn own_ns(sample: &Sample, takes_off_lost_time: bool) -> f64 {
+    sample.ns - if takes_off_lost_time { sample.lost_ns } else { 0.0 }
+}
+
+/// The samples that Divan's `row` reports, without those of its tuning. Fails unless the hook saw them.
+pub(super) fn samples_of<'a>(
+    outcome: &'a Outcome,
+    row: &Row,
+    threads: u32,
+) -> Result<&'a [Sample]> {
+    /// Divan takes off its loop, and what its allocation profiler costs.
+    const MOST_OVERHEAD_NS: f64 = 5.0;
+    let (logged, reported) = (&outcome.trace.samples, (row.samples / threads) as usize);
+    let tuning = logged.len().checked_sub(reported).filter(|_| reported > 0);
+    ensure!(
+        tuning == Some(0) || tuning == Some(row.size.ilog2() as usize),
+        "the hook missed some of Divan's samples"
+    );
+    let samples = &logged[logged.len() - reported..];
+    let total_ns: f64 = samples.iter().map(|sample| sample.ns).sum();
+    let mean_ns = total_ns / f64::from(row.samples) / f64::from(row.size);
+    // Divan raises a sample to the clock's precision.
+    let most_ns = 1.001 * (mean_ns + outcome.precision_ns / f64::from(row.size));
+    ensure!(
+        (mean_ns / 2.0 - MOST_OVERHEAD_NS..=most_ns).contains(&row.mean_ns),
+        "the hook's times are not Divan's"
+    );
+    Ok(samples)
+}
+
+/// One sample of one replay.
+#[derive(Clone, Copy)]
+pub(super) struct Timed {
+    pub iteration_ns: f64,
+    /// Not if it follows a pause.
+    pub counts: bool,
+    pub apart: bool,
+}
+
+/// For each sample of the run after the first, its times in the replays where it counts.
+fn by_sample(replays: &[Vec<Timed>], threads_apart: bool) -> impl Iterator<Item = Vec<f64>> {
+    let samples = replays.iter().map(Vec::len).min().unwrap_or(0);
+    let times = move |index: usize| {
+        let all = replays.iter().map(|replay| replay[index]);
+        let counted = all.filter(|sample| sample.counts && (threads_apart || !sample.apart));
+        Vec::from_iter(counted.map(|sample| sample.iteration_ns))
     };
-    let times: Vec<_> =
-        samples.iter().filter(|s| threads_apart || !s.apart).map(iteration_ns).collect();
-    Reading {
-        mean_ns: (times.iter().sum::<f64>() / times.len() as f64).max(0.0),
-        median_ns: median(&times).max(0.0),
+    // A run of one sample has nothing else to go by.
+    (usize::from(samples > 1)..samples).map(times).filter(|times| !times.is_empty())
+}
+
+/// Also gives the mean of each sample.
+pub(super) fn of_samples(replays: &[Vec<Timed>]) -> (Reading, Vec<f64>) {
+    let all = || replays.iter().flat_map(|replay| &replay[usize::from(replay.len() > 1)..]);
+    let threads_apart = 4 * all().filter(|sample| !sample.apart).count() < all().count()
+        || by_sample(replays, false).next().is_none();
+    let (means, medians): (Vec<_>, Vec<_>) =
+        by_sample(replays, threads_apart).map(|times| (mean(&times), median(&times))).unzip();
+    let reading = Reading {
+        mean_ns: mean(&means).max(0.0),
+        steady_ns: mean(&medians).max(0.0),
+        median_ns: median(&medians).max(0.0),
         threads_apart,
-    }
-}
-
-pub fn of_row(row: &Row, plan: &Plan) -> Reading {
-    let sample_ns = row.median_ns * f64::from(row.size);
-    let overlap = || {
-        sample_ns >= OVERLAPPING_SAMPLE.as_nanos() as f64 && cpu::are_free(plan.threads as usize)
+        counters: BTreeMap::new(),
     };
+    (reading, means)
+}
+
+/// Divan's table has the first sample in its mean. Where that sample is slow, `first_ns` is an
+/// iteration of it, and it is taken off again.
+pub(super) fn of_rows(rows: &[Row], first_ns: Option<f64>) -> Reading {
+    let means: Vec<_> = rows.iter().map(|row| mean_without_first(row, first_ns)).collect();
+    let medians: Vec<_> = rows.iter().map(|row| row.median_ns).collect();
     Reading {
-        mean_ns: mean_without_slowest(row),
-        median_ns: row.median_ns,
-        threads_apart: plan.threads > 1 && !overlap(),
+        mean_ns: mean(&means),
+        steady_ns: median(&means),
+        median_ns: median(&medians),
+        ..Reading::default()
     }
 }
 
-pub fn mean_without_slowest(row: &Row) -> f64 {
-    let samples = f64::from(row.samples);
-    let rest_ns = (row.mean_ns * samples - row.slowest_ns) / (samples - 1.0);
-    // The table has four digits, which a very slow sample can use up.
-    if row.samples > 1 && row.mean_ns < 20.0 * rest_ns { rest_ns } else { row.median_ns }
+fn mean_without_first(row: &Row, first_ns: Option<f64>) -> f64 {
+    let Some(first_ns) = first_ns.filter(|_| row.samples > 1) else { return row.mean_ns };
+    let (samples, others) = (f64::from(row.samples), f64::from(row.samples - 1));
+    // A slowest sample far beyond the usual first one is another, and most of it stays in.
+    let rest_ns = (row.mean_ns * samples - row.slowest_ns.min(2.0 * first_ns)) / others;
+    // The table has four digits, which a very slow first sample uses up. The median then decides.
+    let error_ns = 1e-3 * row.mean_ns * samples / others;
+    row.median_ns.clamp(rest_ns - error_ns, rest_ns + error_ns)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::divan::Extras;
+
+    fn replay(time: impl Fn(usize) -> f64) -> Vec<Timed> {
+        (0..101)
+            .map(|index| Timed { iteration_ns: time(index), counts: true, apart: false })
+            .collect()
+    }
+
+    #[test]
+    fn an_interrupt_is_only_in_the_mean_and_a_cost_of_the_benchmarks_own_is_in_both() {
+        let own = |index| {
+            [(0, 9000.0), (40, 1010.0)]
+                .into_iter()
+                .find(|(at, _)| *at == index)
+                .map_or(10.0, |(_, ns)| ns)
+        };
+        let interrupted = |index| own(index) + if index == 7 { 600.0 } else { 0.0 };
+        let (reading, _) = of_samples(&[replay(own), replay(interrupted)]);
+        assert_eq!((reading.mean_ns, reading.steady_ns, reading.median_ns), (23.0, 20.0, 10.0));
+    }
+
+    #[test]
+    fn a_sample_after_a_pause_is_taken_from_the_other_replay() {
+        let mut paused = replay(|_| 10.0);
+        paused[5] = Timed { iteration_ns: 500.0, counts: false, apart: false };
+        assert_eq!(of_samples(&[paused, replay(|_| 10.0)]).0.mean_ns, 10.0);
+    }
+
+    #[test]
+    fn samples_whose_threads_ran_apart_count_only_if_hardly_any_others_did() {
+        let read = |together: usize| {
+            let mut samples = replay(|index| if index <= together { 30.0 } else { 10.0 });
+            samples[together + 1..].iter_mut().for_each(|sample| sample.apart = true);
+            let (reading, _) = of_samples(&[samples]);
+            (reading.mean_ns, reading.threads_apart)
+        };
+        assert_eq!([read(50), read(10), read(0)], [(30.0, false), (12.0, true), (10.0, true)]);
+    }
+
+    #[test]
+    fn a_slow_first_sample_comes_off_the_table_even_when_it_uses_up_the_digits() {
+        let row = |slowest_ns, mean_ns| Row {
+            threads: None,
+            slowest_ns,
+            median_ns: 10.0,
+            mean_ns,
+            samples: 100,
+            size: 1,
+            extras: Extras::default(),
+        };
+        assert_eq!(mean_without_first(&row(9010.0, 100.0), Some(9000.0)), 10.0);
+        assert_eq!(mean_without_first(&row(1.234e9, 1.234e7), Some(1.2e9)), 10.0);
+        assert!(mean_without_first(&row(9010.0, 100.0), Some(20.0)) > 99.0, "that one is a flush");
+        assert_eq!(mean_without_first(&row(9010.0, 100.0), None), 100.0);
+    }
 }

@@ -1,135 +1,98 @@
-//! Cuts a round into turns.
+//! How many replays a round has, and where each one pauses.
 
-use std::ops::Range;
+use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::Round;
-use super::plan::Pace;
-use crate::divan::hook::MOST_TURNS;
+use crate::divan::hook::Pauses;
 
-/// A machine's speed hardly changes within a few turns of this length.
-const TURN_NS: f64 = 150_000.0;
-/// The start of a turn refills the caches that the others have used, and is left out.
-const REFILL_NS: f64 = 15_000.0;
+/// A usual run is shorter than this, and so is never interrupted. Turns of 150 µs gave the same
+/// spread between rounds on the four workloads of `cargo calibrate two-percent`.
+const TURN_NS: f64 = 500e3;
+/// The start of a turn refills the caches that the others have used, and is left out. This is about
+/// what a megabyte takes.
+const REFILL_NS: f64 = 100e3;
 /// Beside a sample this long, refilling the caches is next to nothing.
 const LONG_SAMPLE_NS: f64 = 20e6;
-/// Interruptions move the ratio of two windows of a millisecond by a few percent, and of longer
-/// ones by less, as the square root. This window is timed for a tolerance of 5%.
-const WINDOW_NS: f64 = 2e6;
-const LONGEST_WINDOW_NS: f64 = 16e6;
+/// One pair of replays tells a difference of this size. A smaller one gets more pairs.
+const TOLERANCE_OF_A_PAIR: f64 = 0.04;
 /// A verdict that takes many rounds gets longer ones, as linking their layouts costs time too.
-const ROUNDS_TO_DOUBLE: f64 = 10.0;
+const ROUNDS_TO_DOUBLE: u32 = 12;
+/// Rounds stop growing at about twice the time that it takes to link a layout.
+const LONGEST_ROUND: Duration = Duration::from_millis(80);
 
-fn window_ns(round: Round) -> f64 {
-    let growth = (f64::from(round.index) / ROUNDS_TO_DOUBLE).floor().exp2();
-    (WINDOW_NS * (0.05 / round.tolerance).powi(2).max(1.0) * growth).min(LONGEST_WINDOW_NS)
-}
-
-/// When one process pauses, and which of its samples count.
-pub struct Turns {
-    /// The sample counts at which the warm-up and each turn end.
-    pub pauses: Vec<u32>,
-    pub kept: Vec<Range<u32>>,
-}
-
-struct Shape {
-    /// The samples left out at the start of each turn.
-    lead: u32,
-    window: u32,
-    /// The most turns that the window can be cut into.
-    turns: u32,
-}
-
-fn shape(pace: &Pace, round: Round) -> Shape {
-    let samples_in = |ns: f64| (ns / pace.period_ns.max(1.0)).ceil() as u32;
-    let lead = if pace.period_ns > LONG_SAMPLE_NS { 0 } else { samples_in(REFILL_NS) };
-    let turn = samples_in(TURN_NS).max(3 * lead);
-    let window = pace.window.max(samples_in(window_ns(round))).max(2 * turn);
-    Shape { lead, window, turns: window / turn }
-}
-
-/// Every process takes the same number of turns. Their lengths vary a little, so that a cost that
-/// recurs every few samples cannot keep falling among those left out.
-pub fn turns(paces: &[Pace], round: Round) -> Vec<Turns> {
-    let shapes: Vec<_> = paces.iter().map(|pace| shape(pace, round)).collect();
-    let count = shapes.iter().map(|shape| shape.turns).min().unwrap_or(1).min(MOST_TURNS - 1);
-    let cut = |(pace, shape): (&Pace, &Shape)| {
-        // Builds that have one pace get the same turns, and so time the same iterations.
-        let mut rng = Rng::with_seed(round.index.into());
-        let length = shape.window.div_ceil(count);
-        let mut end = pace.warm_up.max(1);
-        let mut turns = Turns { pauses: vec![end], kept: Vec::new() };
-        if shape.lead > 0 {
-            // The first turn follows a long wait, and a move to another CPU.
-            end += rng.u32(shape.lead..=(4 * shape.lead).min(length));
-            turns.pauses.push(end);
-        }
-        for _ in 0..count {
-            let start = end + shape.lead;
-            end = start + length + rng.u32(..=length.div_ceil(4).min(shape.lead));
-            turns.pauses.push(end);
-            turns.kept.push(start..end);
-        }
-        turns
-    };
-    let mut all: Vec<_> = paces.iter().zip(&shapes).map(cut).collect();
-    // One with long samples makes up for the first turn that it does not need.
-    let most = all.iter().map(|turns| turns.pauses.len()).max().unwrap_or(0);
-    for turns in all.iter_mut().filter(|turns| turns.pauses.len() < most) {
-        let end = turns.pauses[turns.pauses.len() - 1];
-        turns.pauses.push(end + 1);
-        turns.kept.push(end..end + 1);
+/// `pass` is the time that it takes to replay each member of the batch once. Replays come in
+/// pairs, the second in the reverse order of the first, unless long ones run one after another.
+pub(super) fn replays(round: u32, tolerance: f64, pass: Duration, takes_turns: bool) -> u32 {
+    let affordable = LONGEST_ROUND.div_duration_f64(2 * pass).floor();
+    if affordable == 0.0 && !takes_turns {
+        return 1;
     }
-    all
+    let growth = f64::from(round / ROUNDS_TO_DOUBLE).exp2();
+    let pairs = (TOLERANCE_OF_A_PAIR / tolerance).ceil() * growth;
+    2 * pairs.min(affordable).max(1.0) as u32
+}
+
+/// Where a replay pauses, and which of its samples count.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Turns {
+    pub pauses: Pauses,
+    /// The samples left out at the start of each turn.
+    refill: u32,
+}
+
+impl Turns {
+    /// The second replay of a pair pauses half-way between the pauses of the first. So each sample
+    /// counts in at least one of them, and a rare cost cannot hide behind a pause.
+    pub fn new(samples: u32, period_ns: f64, round: u32, replay: u32) -> Self {
+        let samples_in = |ns: f64| (ns / period_ns.max(1.0)).ceil() as u32;
+        let refill = if period_ns > LONG_SAMPLE_NS { 0 } else { samples_in(REFILL_NS) };
+        let every = samples_in(TURN_NS).max(4 * refill);
+        if every > samples {
+            return Self { pauses: Pauses { first: samples, every, last: samples }, refill };
+        }
+        let offset = Rng::with_seed(u64::from(round) << 32 | u64::from(replay / 2)).u32(..every);
+        let first = 1 + (offset + replay % 2 * (every / 2)) % every;
+        Self { pauses: Pauses { first, every, last: samples }, refill }
+    }
+
+    /// `sample` counts from 0.
+    pub fn counts(&self, sample: u32) -> bool {
+        let Pauses { first, every, .. } = self.pauses;
+        sample.checked_sub(first).is_none_or(|since_first| since_first % every >= self.refill)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
-    fn pace() -> impl Strategy<Value = Pace> {
-        (1.0..9.0, 1..5000u32, 2..5000u32).prop_map(|(power, warm_up, window)| Pace {
-            period_ns: 10f64.powf(power),
-            warm_up,
-            window,
-            ..Pace::default()
-        })
-    }
-
-    proptest! {
+    proptest::proptest! {
         #![proptest_config(crate::model::seeded(500))]
         #[test]
-        fn all_take_as_many_turns_and_keep_their_windows(
-            paces in proptest::collection::vec(pace(), 1..8),
-            index in 0..1000u32,
-            tolerance in 0.0..0.2,
+        fn each_sample_counts_in_one_replay_of_a_pair_and_most_count_in_both(
+            samples in 1..3000u32, power in 1.0..9.0, round in 0..1000u32, pair in 0..4u32,
         ) {
-            let all = turns(&paces, Round { index, tolerance });
-            for (turns, pace) in all.iter().zip(&paces) {
-                assert_eq!(turns.pauses.len(), all[0].pauses.len());
-                assert!(turns.pauses.len() <= MOST_TURNS as usize + 1);
-                assert!(turns.pauses.is_sorted_by(|a, b| a < b) && turns.kept[0].start >= pace.warm_up);
-                assert!(turns.kept.iter().map(|range| range.len()).sum::<usize>() >= pace.window as usize);
-            }
+            let [a, b] = [0, 1].map(|n| Turns::new(samples, 10f64.powf(power), round, 2 * pair + n));
+            assert!((0..samples).all(|sample| a.counts(sample) || b.counts(sample)));
+            assert!(2 * (0..samples).filter(|&sample| a.counts(sample)).count() >= samples as usize);
+            assert!(a.pauses.first <= samples && a.pauses.last == samples);
         }
     }
 
     #[test]
-    fn a_cost_of_any_period_within_the_authors_run_is_kept_in_most_rounds() {
-        let pace = Pace { period_ns: 50_000.0, warm_up: 50, window: 50, ..Pace::default() };
-        for period in 2..=100 {
-            let sees_it = |index| {
-                turns(&[pace], Round { index, tolerance: 0.05 })
-                    .remove(0)
-                    .kept
-                    .into_iter()
-                    .flatten()
-                    .any(|n| (n + 1) % period == 0)
-            };
-            assert!((0..16).filter(|&round| sees_it(round)).count() > 8, "one in {period}");
-        }
+    fn pauses_move_from_round_to_round() {
+        let first = |round| Turns::new(10_000, 3000.0, round, 0).pauses.first;
+        assert!(std::collections::BTreeSet::from_iter((0..8).map(first)).len() > 4);
+    }
+
+    #[test]
+    fn rounds_grow_with_a_tight_limit_and_with_their_number_while_they_are_cheap() {
+        let of = |round, tolerance, ms, turns| {
+            replays(round, tolerance, Duration::from_millis(ms), turns)
+        };
+        assert_eq!([0, 12, 24, 50_000].map(|round| of(round, 0.05, 3, true)), [2, 4, 8, 26]);
+        assert_eq!([0.01, 0.0, 9.0].map(|tolerance| of(0, tolerance, 3, true)), [8, 26, 2]);
+        assert_eq!([of(30, 0.05, 900, true), of(30, 0.05, 900, false)], [2, 1]);
     }
 }

@@ -1,160 +1,171 @@
-//! Reads a benchmark's pace from a run such as `cargo bench` makes.
+//! Runs a benchmark once as `cargo bench` would, to learn what the author's run is.
 
 use std::time::Duration;
 
-use super::plan::Pace;
-use super::reading::median;
-use crate::divan::hook::Hooked;
-use crate::divan::{DEFAULT_SAMPLE_COUNT, Outcome, Row};
+use anyhow::Result;
 
-/// A run that is shorter than this is cheap enough to repeat whole in every round.
-const LONG_RUN_NS: f64 = 50e6;
-/// The least that is timed of a long run.
-const SHORT_WINDOW_NS: f64 = 10e6;
-/// The share of the time that a shorter window may miss.
-const NEGLIGIBLE: f64 = 0.01;
-/// How near to their final level the samples must be to count as warm.
-const WARM: f64 = 0.03;
-const FEWEST_SAMPLES: u32 = 2;
-/// Without the hook, the cold samples count too, so a run must be long enough to dwarf them.
-const LEAST_TABLE_RUN_NS: f64 = 5e6;
+use super::prefix::Prefixes;
+use super::reading::{self, median};
+use crate::divan::hook::{Clocks, Logging, Spans, Task};
+use crate::divan::{
+    Bench, DEFAULT_SAMPLE_COUNT, Extras, Length, Outcome, PRECISIONS_IN_A_SAMPLE, Request, Row,
+};
 
-pub fn from_hook(hooked: &Hooked, size: u32, threads: u32) -> Pace {
-    let times: Vec<_> = hooked.samples.iter().map(|sample| sample.ns - sample.lost_ns).collect();
-    let period_ns = hooked.elapsed.as_nanos() as f64 / f64::from(hooked.sample_count);
-    let (warm_up, window) = split(&times, period_ns);
-    Pace {
-        samples: times.len() as u32,
-        warm_up,
-        window,
-        iteration_ns: median(&times[times.len() / 2..]) / f64::from(size) / f64::from(threads),
-        period_ns,
-        set_up: hooked.outcome.wall.saturating_sub(hooked.elapsed),
-        is_fixed: false,
-    }
+/// Chance only ever ends Divan's tuning early. This many more tries are made where it seems to have.
+const MORE_TUNINGS: usize = 2;
+/// A size that is this many times too small is worth tuning again. Half the size is common, as a
+/// benchmark may lie on the border between two.
+const FAR_TOO_SMALL: u32 = 4;
+
+/// Here a *sample* is one that all of a benchmark's threads take together.
+pub struct Survey {
+    pub bench: Bench,
+    pub extras: Extras,
+    /// An iteration of the median sample.
+    pub iteration_ns: f64,
+    /// `None` where the hook cannot be used.
+    pub(super) hook: Option<Hooked>,
+    pub(super) threads: u32,
+    /// Iterations in a sample.
+    pub(super) size: u32,
+    pub(super) samples: u32,
+    /// Whether it runs on one thread and starts nothing else.
+    pub(super) is_single: bool,
+    pub(super) precision_ns: f64,
+    /// The slowest sample's share of all the samples' time.
+    pub(super) slowest_share: f64,
+    /// From the start of one sample to the next, inputs and drops included.
+    pub(super) period_ns: f64,
+    /// The whole process.
+    pub(super) wall: Duration,
 }
 
-/// The samples of the warm-up and of the window.
-///
-/// The first half of the author's run warms up, and the second is the window: a cost that recurs
-/// at any period within the run falls at least once in its second half. Of a long run, each is
-/// shortened as far as the run itself shows that nothing is lost.
-fn split(times: &[f64], period_ns: f64) -> (u32, u32) {
-    let samples = times.len() as u32;
-    let whole = ((samples / 2).max(1), samples.div_ceil(2).max(FEWEST_SAMPLES));
-    if period_ns * f64::from(samples) < LONG_RUN_NS {
-        return whole;
-    }
-    let (early, warm) = times.split_at(times.len() / 2);
-    let least = ((SHORT_WINDOW_NS / period_ns) as u32).max(FEWEST_SAMPLES);
-    match window_with_every_cost(warm, least as usize) {
-        Some(window) => (warm_up(early, warm, window).clamp(1, whole.0), window as u32),
-        None => whole,
-    }
+pub(super) struct Hooked {
+    pub spans: Spans,
+    pub clocks: Clocks,
+    /// Whether the benchmark reads a clock or waits, and so would notice a pause.
+    pub depends_on_time: bool,
+    pub prefixes: Prefixes,
 }
 
-/// A number of samples, from `least` up, in which costly samples weigh as much as in all of them.
-fn window_with_every_cost(times: &[f64], least: usize) -> Option<usize> {
-    let typical = median(times);
-    let costly_share = |times: &[f64]| {
-        let excess: f64 = times.iter().map(|ns| (ns - 1.2 * typical).max(0.0)).sum();
-        excess / times.iter().sum::<f64>().max(1.0)
+/// Takes one sample on each thread, at each of the benchmark's thread counts.
+pub(super) fn first_sample(bench: &Bench, timeout: Duration) -> Request<'_> {
+    Request { task: Some(Task::FindSpans), ..Request::new(bench, Length::FirstSample, timeout) }
+}
+
+/// `first` is the outcome of [`first_sample`].
+pub(super) fn survey(
+    bench: &Bench,
+    first: &Outcome,
+    timeout: Duration,
+    run: impl Fn(Request) -> Result<Outcome>,
+) -> Result<Survey> {
+    let first_row = first.row_of(bench)?;
+    let has_one_thread = cfg!(target_os = "linux") && !first.parallel;
+    let threads = if has_one_thread { 1 } else { first_row.samples };
+    let spans = first.trace.spans;
+    // The timeout is for a hang, and not for a hundred slow samples.
+    let timeout = timeout.saturating_add(
+        Duration::from_secs_f64(first_row.mean_ns * f64::from(first_row.size) / 1e9)
+            * (2 * DEFAULT_SAMPLE_COUNT),
+    );
+    let authors_run = |size| {
+        let task = spans.map(|spans| Task::Log(Logging::new(spans, threads)));
+        let outcome = run(Request { size, task, ..Request::new(bench, Length::Authors, timeout) })?;
+        Survey::read(bench, first, &outcome, threads)
     };
-    let overall = costly_share(times);
-    if overall <= NEGLIGIBLE {
-        return Some(least.min(times.len().max(FEWEST_SAMPLES as usize)));
+
+    let survey = authors_run(None)?;
+    // Divan starts tuning at 1, so any other first size is the author's.
+    let sample_ns = survey.iteration_ns * f64::from(survey.size);
+    let seems_cut_short = first_row.size == 1
+        && survey.samples > 1
+        && sample_ns * f64::from(FAR_TOO_SMALL) < 2.0 * PRECISIONS_IN_A_SAMPLE * first.precision_ns;
+    if !seems_cut_short {
+        return Ok(survey);
     }
-    let lengths = std::iter::successors(Some(least), |length| Some(length * 2));
-    let missed = |stretch: &[f64]| 1.0 - (1.0 - overall) / (1.0 - costly_share(stretch));
-    let holds_them = |&length: &usize| {
-        let stretches = times.chunks_exact(length);
-        let short = stretches.clone().filter(|few| missed(few) > NEGLIGIBLE.max(overall / 10.0));
-        4 * short.count() <= stretches.len()
-    };
-    // Three in four stretches of this length hold the costs, so any of twice the length does.
-    lengths.take_while(|length| 4 * length <= times.len()).find(holds_them).map(|length| 2 * length)
-}
-
-/// Twice as many samples as it took for three windows to reach the level of the warm ones.
-fn warm_up(early: &[f64], warm: &[f64], window: usize) -> u32 {
-    let means = |times: &[f64]| -> Vec<f64> {
-        times.chunks(window).map(|few| few.iter().sum::<f64>() / few.len() as f64).collect()
-    };
-    let level = median(&means(warm));
-    let is_warm = |three: &[f64]| (median(three) / level - 1.0).abs() < WARM;
-    let cold = means(early).windows(3).position(is_warm);
-    // The first of the three may still be cold.
-    cold.map_or(u32::MAX, |windows| (2 * (windows + 1) * window) as u32)
-}
-
-/// The table cannot tell cold samples from warm ones. Leaving out its slowest sample drops a slow
-/// first call, and three times the author's samples keep a rare cost in sight all the same.
-pub fn from_table(outcome: &Outcome, row: &Row, threads: u32) -> Pace {
-    let samples = row.samples / threads;
-    let sample_ns = (row.mean_ns * f64::from(row.size)).max(1.0);
-    let wall_ns = outcome.wall.as_nanos() as f64;
-    let is_even = super::reading::mean_without_slowest(row) < 1.02 * row.median_ns;
-    let window = if row.samples > DEFAULT_SAMPLE_COUNT.next_multiple_of(threads) {
-        samples
-    } else if is_even && sample_ns * f64::from(samples) > LONG_RUN_NS {
-        ((LONG_RUN_NS / sample_ns) as u32).max(FEWEST_SAMPLES + 1)
-    } else {
-        // Costly inputs show only in the wall time.
-        let affordable = 4.0 * LONG_RUN_NS / wall_ns * f64::from(samples);
-        (3 * samples).max((LEAST_TABLE_RUN_NS / sample_ns).min(affordable) as u32)
-    };
-    let period_ns = wall_ns / f64::from(samples);
-    Pace {
-        samples,
-        warm_up: 0,
-        window,
-        iteration_ns: row.median_ns,
-        period_ns,
-        set_up: Duration::ZERO,
-        is_fixed: false,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const MS: f64 = 1e6;
-
-    fn split_of(samples: usize, time: impl Fn(usize) -> f64) -> (u32, u32) {
-        let times: Vec<_> = (0..samples).map(time).collect();
-        split(&times, times.iter().sum::<f64>() / samples as f64)
-    }
-
-    #[test]
-    fn a_short_run_is_repeated_whole() {
-        assert_eq!(split_of(100, |_| 3000.0), (50, 50));
-        assert_eq!(split_of(1, |_| 3000.0), (1, 2));
-    }
-
-    #[test]
-    fn a_long_run_is_cut_short_only_as_far_as_its_rare_costs_allow() {
-        assert_eq!(split_of(100, |_| 2.0 * MS), (10, 5));
-        assert_eq!(split_of(100, |n| if n % 90 == 89 { 4.0 * MS } else { 2.0 * MS }), (50, 50));
-        assert_eq!(split_of(1, |_| 900.0 * MS), (1, 2));
-    }
-
-    proptest::proptest! {
-        #![proptest_config(crate::model::seeded(60))]
-        #[test]
-        fn the_window_holds_a_cost_of_any_period(power in 0.3..4.7, share in 0.03..0.9) {
-            let period = 10f64.powf(power) as usize;
-            let cost = 1e4 * period as f64 * share / (1.0 - share);
-            let (_, window) = split_of(100_000, |n| if n % period == 1 { 1e4 + cost } else { 1e4 });
-            assert!((period..=(32 * period).max(4000)).contains(&(window as usize)), "{window}");
+    for _ in 0..MORE_TUNINGS {
+        let task = spans.map(Task::SkipFirstCall);
+        let tuning = run(Request { task, ..Request::new(bench, Length::Tuning, timeout) })?;
+        let size = tuning.row_of(bench)?.size;
+        if size >= FAR_TOO_SMALL * survey.size {
+            log::info!(
+                "`{}`: Divan's tuning ended at {}, and then at {size}",
+                bench.name,
+                survey.size
+            );
+            let larger = authors_run(Some(size))?;
+            // A sample's outputs are all alive at once, so a larger one can cost page faults.
+            return Ok(if larger.iteration_ns <= survey.iteration_ns { larger } else { survey });
         }
     }
+    Ok(survey)
+}
 
-    #[test]
-    fn the_warm_up_outlasts_the_cold_samples_and_a_slow_drift() {
-        assert!((10..30).contains(&split_of(100, |n| if n < 10 { 9.0 * MS } else { 2.0 * MS }).0));
-        assert_eq!(split_of(100_000, |_| 4000.0), (5000, 2500));
-        assert!(split_of(100_000, |n| if n < 20_000 { 4400.0 } else { 4000.0 }).0 > 20_000);
-        assert_eq!(split_of(100_000, |n| 4000.0 + n as f64 / 50.0).0, 50_000);
+impl Survey {
+    fn read(bench: &Bench, first: &Outcome, outcome: &Outcome, threads: u32) -> Result<Self> {
+        let row = outcome.row_of(bench)?;
+        let samples = (row.samples / threads).max(1);
+        let mut survey = Self {
+            bench: bench.clone(),
+            extras: row.extras.clone(),
+            iteration_ns: row.median_ns,
+            hook: None,
+            threads,
+            size: row.size,
+            samples,
+            is_single: threads == 1 && !first.parallel && !outcome.parallel,
+            precision_ns: first.precision_ns,
+            slowest_share: row.slowest_ns / (row.mean_ns * f64::from(row.samples)),
+            period_ns: outcome.wall.as_nanos() as f64 / f64::from(samples),
+            wall: outcome.wall,
+        };
+        if let (Some(spans), Some(clocks)) = (first.trace.spans, first.trace.clocks) {
+            match survey.add_trace(outcome, row, spans, clocks) {
+                Ok(()) => {}
+                Err(error) => log::info!("`{}` is read from Divan's table: {error}", bench.name),
+            }
+        }
+        Ok(survey)
+    }
+
+    fn add_trace(
+        &mut self,
+        outcome: &Outcome,
+        row: &Row,
+        spans: Spans,
+        clocks: Clocks,
+    ) -> Result<()> {
+        let samples = reading::samples_of(outcome, row, self.threads)?;
+        let takes_off_lost_time = self.is_single && clocks.can_tell_lost_time;
+        let own_ns = |sample: &_| reading::own_ns(sample, takes_off_lost_time);
+        let times: Vec<_> = samples.iter().map(own_ns).collect();
+        let iterations = f64::from(self.size) * f64::from(self.threads);
+        self.iteration_ns = (median(&times) / iterations - clocks.loop_ns).max(0.0);
+        self.period_ns = outcome.trace.elapsed.as_nanos() as f64 / f64::from(self.samples);
+        self.hook = Some(Hooked {
+            spans,
+            clocks,
+            depends_on_time: outcome.trace.depends_on_time,
+            prefixes: Prefixes::of(&times[1..]),
+        });
+        Ok(())
+    }
+
+    /// Whether another process may run while this one stands still in the middle of its run. A
+    /// worker, or a deadline, would catch up meanwhile.
+    pub(super) fn can_pause(&self) -> bool {
+        self.is_single && self.hook.as_ref().is_some_and(|hook| !hook.depends_on_time)
+    }
+
+    /// One with long samples or a long set-up probably holds much memory, and would push the data
+    /// of several others out of the caches.
+    pub fn is_light(&self) -> bool {
+        self.period_ns < 200e3 && self.set_up_ns() < 20e6
+    }
+
+    /// The process, apart from its samples.
+    pub(super) fn set_up_ns(&self) -> f64 {
+        (self.wall.as_nanos() as f64 - self.period_ns * f64::from(self.samples)).max(0.0)
     }
 }

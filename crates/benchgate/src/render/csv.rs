@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use super::view::report::{Report, Run};
-use super::words::figures::Figure;
+use super::words::figures::{self, Figure};
 use super::words::verdicts;
 use crate::model::results::{Benchmark, Comparison, Estimate, Verdict};
 use crate::sys::text::visible;
@@ -98,7 +98,9 @@ fn row(
     row.extend(Figure::all().map(|figure| number(figure.of(benchmark))));
     let note = comparison.and_then(|row| row.note.as_ref()).or(benchmark.note.as_ref());
     let accepted = comparison.and_then(|row| row.accepted.as_deref());
-    row.push(text(accepted.or(note.map(verdicts::brief)).unwrap_or_default()));
+    let per = comparison.and_then(|row| row.per).map(figures::per);
+    let remarks = per.into_iter().chain(accepted.or(note.map(verdicts::brief)));
+    row.push(text(&Vec::from_iter(remarks).join("; ")));
     row
 }
 

@@ -34,6 +34,14 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// A file with no name, in memory where the system can do that.
+pub fn anonymous() -> io::Result<fs::File> {
+    #[cfg(target_os = "linux")]
+    return Ok(rustix::fs::memfd_create("output", rustix::fs::MemfdFlags::CLOEXEC)?.into());
+    #[cfg(not(target_os = "linux"))]
+    tempfile::tempfile()
+}
+
 /// The bytes of an executable that we hold a link to, or of a file of our own.
 pub fn map(path: &Path) -> io::Result<memmap2::Mmap> {
     // SAFETY: nothing writes into such a file; a linker replaces it whole.

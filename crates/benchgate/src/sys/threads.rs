@@ -6,17 +6,19 @@ pub fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Does `work` on every item at once, each on a thread of its own.
+/// Does `work` on every item at once: the first on this thread, and each other on one of its own.
 pub fn in_parallel<T: Send, U: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> U + Sync,
 ) -> Vec<U> {
     std::thread::scope(|scope| {
-        let threads: Vec<_> = items.into_iter().map(|item| scope.spawn(|| work(item))).collect();
+        let mut items = items.into_iter();
+        let first = items.next();
+        let threads: Vec<_> = items.map(|item| scope.spawn(|| work(item))).collect();
         let joined = threads.into_iter().map(|thread| thread.join());
-        joined
-            .map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+        let others =
+            joined.map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        first.map(&work).into_iter().chain(others).collect()
     })
 }
 

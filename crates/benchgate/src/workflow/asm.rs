@@ -8,14 +8,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Suite;
 use super::kernels::Kernels;
-use super::lab::{Lab, SubjectId};
 use super::lookup::{self, Meaning, Named};
 use super::profile::naming::Namers;
 use super::profile::{self, Profile, causes};
+use super::session::Session;
 use crate::build::{Build, CargoOptions, Project};
 use crate::code::{Binary, Listing, diff};
 use crate::divan::Bench;
-use crate::measure::{Limits, Machine, counts};
+use crate::measure::SubjectId;
+use crate::measure::{Engine, Limits, Machine, counts};
 use crate::model::Pair;
 use crate::model::assembly::{Annotated, Assembly, Difference, Line};
 use crate::model::results::{Code, Note};
@@ -53,8 +54,8 @@ pub fn of_build(name: &str, cargo: &CargoOptions, annotations: &Annotations) -> 
         return Ok(Assembly::Function(annotated(&listing, None, None)));
     };
 
-    let mut machine = Machine::new(Limits::DEFAULT, true, &project.target_dir);
-    let mut lab = Lab::new(&mut machine);
+    let machine = Machine::new();
+    let mut session = session_on(&machine);
     let listing = match meaning {
         Meaning::Kernel(_, listing) => Some(listing),
         // Addresses differ between executables, so it is read from the one that runs.
@@ -69,9 +70,9 @@ pub fn of_build(name: &str, cargo: &CargoOptions, annotations: &Annotations) -> 
     {
         return Ok(Assembly::Function(annotated(listing, None, None)));
     }
-    let id = lab.plan(&[bench])[0][0];
-    let executions = if annotations.counts { Some(executions(&mut lab, id)?) } else { None };
-    let profile = Profile::take(&mut lab, id, &mut Namers::default());
+    let id = session.survey(&[bench])[0][0];
+    let executions = if annotations.counts { Some(executions(&mut session, id)?) } else { None };
+    let profile = Profile::take(&mut session, id, &mut Namers::default());
     match listing {
         None => Ok(hottest(bench, &profile?, executions.as_ref())),
         Some(listing) => {
@@ -84,6 +85,10 @@ pub fn of_build(name: &str, cargo: &CargoOptions, annotations: &Annotations) -> 
             Ok(Assembly::Function(function))
         }
     }
+}
+
+fn session_on(machine: &Machine) -> Session<'_> {
+    Session::new(Engine { runner: machine, limits: Limits::DEFAULT, will_count: true })
 }
 
 fn does_not_run(bench: &Bench, listing: &Listing) -> String {
@@ -130,14 +135,14 @@ fn bench_to_run<'a>(
     only.with_context(|| format!("no benchmark can run `{}`", listing.function)).map(Some)
 }
 
-fn executions(lab: &mut Lab, id: SubjectId) -> Result<BTreeMap<u64, f64>> {
-    lab.count([id]);
-    match (&lab[id].counted, &lab[id].plan) {
+fn executions(session: &mut Session, id: SubjectId) -> Result<BTreeMap<u64, f64>> {
+    session.count([id]);
+    match (&session[id].counted, &session[id].replay) {
         (Some(Ok(counted)), _) => Ok(counted.executions.clone()),
         (Some(Err(Note::Crashed { message })), _) | (_, Err(Note::Crashed { message })) => {
             bail!("{message}")
         }
-        _ => bail!("`{}` did not run anything", lab[id].bench.name),
+        _ => bail!("`{}` did not run anything", session[id].bench.name),
     }
 }
 
@@ -213,10 +218,7 @@ pub fn of_two_builds(
         (
             Meaning::Kernel(base, _) | Meaning::Benchmark(base),
             Meaning::Kernel(new, _) | Meaning::Benchmark(new),
-        ) => {
-            let mut machine = Machine::new(Limits::DEFAULT, true, &project.target_dir);
-            hottest_differences(&mut Lab::new(&mut machine), Pair { base, new })?
-        }
+        ) => hottest_differences(&mut session_on(&Machine::new()), Pair { base, new })?,
         _ => bail!(
             "`{name}` is a function in one build and a benchmark in the other; give its whole name"
         ),
@@ -224,9 +226,10 @@ pub fn of_two_builds(
     Ok(Assembly::Differences { labels: builds.clone(), functions })
 }
 
-fn hottest_differences(lab: &mut Lab, benches: Pair<&Bench>) -> Result<Vec<Difference>> {
-    let ids = benches.map(|bench| lab.plan(&[bench])[0][0]);
-    let Pair { base, new } = Profile::take_both(lab, ids, profile::FINE, &mut Namers::default())?;
+fn hottest_differences(session: &mut Session, benches: Pair<&Bench>) -> Result<Vec<Difference>> {
+    let ids = benches.map(|bench| session.survey(&[bench])[0][0]);
+    let Pair { base, new } =
+        Profile::take_both(session, ids, profile::FINE, &mut Namers::default())?;
     let versions = causes::Code::new(Pair { base: &base, new: &new });
     let mut differences = Vec::new();
     for start in hottest_functions(&new) {

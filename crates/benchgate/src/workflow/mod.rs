@@ -1,19 +1,17 @@
 //! Select, build, measure and judge. Each command returns data, and prints no result.
 //!
 //! `run`, `check` and `compare` all list a [`Suite`] for each build, and put their questions to one
-//! [`lab::Lab`]. They differ in which benchmarks they pair, and in how they judge the pairs.
+//! [`session::Session`]. They differ in which benchmarks they pair, and in how they judge the pairs.
 
 pub mod asm;
 pub mod check;
 pub mod compare;
-#[cfg(test)]
-mod fake;
 mod kernels;
-mod lab;
 mod lookup;
 mod profile;
 mod rounds;
 pub mod run;
+mod session;
 
 use std::path::Path;
 use std::time::Duration;
@@ -25,6 +23,7 @@ use crate::divan::{self, Bench, Filter, Selection};
 use crate::measure::{Limits, counts};
 use crate::model::results::Environment;
 use crate::rules;
+use crate::sys::console;
 
 /// What `run`, `check` and `compare` share.
 pub struct Options {
@@ -69,6 +68,7 @@ struct Suite {
 
 impl Suite {
     fn list(build: Build, timeout: Duration) -> Result<Self> {
+        let _phase = console::phase("listing");
         let benches = divan::list(&divan::programs(&build)?, &build.project, timeout)?;
         Ok(Self { build, benches })
     }

@@ -1,11 +1,12 @@
 //! Times subjects round after round, until every question about them is settled.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
-use super::lab::{Lab, SubjectId};
+use super::session::Session;
+use crate::divan::hook::MOST_IN_TURNS;
 use crate::judge::time::Observation;
-use crate::measure::{self, Plan, Reading};
+use crate::measure::SubjectId;
 use crate::model::results::Note;
 use crate::sys::{console, process};
 
@@ -43,127 +44,120 @@ pub enum Ending {
 
 /// `is_settled` is asked after each round, and is told how long the rounds have taken so far.
 pub fn ask<T>(
-    lab: &mut Lab,
+    session: &mut Session,
     questions: &mut [Question<T>],
-    mut budget: Option<Duration>,
     is_settled: impl Fn(&Question<T>, Duration) -> bool,
 ) -> Ending {
-    let progress = console::progress("timing", questions.len());
-    let (start, total) = (lab.meter.elapsed(), questions.len());
-    let was_never_planned =
-        questions.iter().any(|q| lab.obstacle(q.subjects()) == Some(Note::OutOfBudget));
-    let mut open: Vec<_> = questions.iter_mut().collect();
-    for index in 0.. {
-        let spent = lab.meter.elapsed() - start;
-        open.retain(|question| {
-            lab.obstacle(question.subjects()).is_none() && !is_settled(question, spent)
-        });
-        if open.is_empty() {
+    let (runner, mut budget) = (session.engine.runner, session.engine.limits.budget);
+    let total = questions.len();
+    let was_never_surveyed =
+        questions.iter().any(|q| session.obstacle(q.subjects()) == Some(Note::OutOfBudget));
+    let planning = console::phase("planning");
+    let mut batches = Vec::new();
+    for together in timed_together(session, questions) {
+        let tolerance = together.iter().map(|q| q.tolerance).fold(f64::INFINITY, f64::min);
+        batches.push((session.plan(&subjects_of(&together), tolerance), together));
+    }
+    drop(planning);
+
+    let (_phase, progress) = (console::phase("timing"), console::progress("timing", total));
+    let start = runner.elapsed();
+    for round in 0.. {
+        let spent = runner.elapsed() - start;
+        for (_, open) in &mut batches {
+            open.retain(|question| {
+                let is_open =
+                    session.obstacle(question.subjects()).is_none() && !is_settled(question, spent);
+                if !is_open {
+                    let name = &session[question.subject].bench.name;
+                    log::info!("`{name}` is settled after {} rounds", question.observations.len());
+                }
+                is_open
+            });
+        }
+        batches.retain(|(_, open)| !open.is_empty());
+        if batches.is_empty() {
             break;
         }
-        progress.set_position((total - open.len()) as u64);
-        progress.set_message(format!("round {}", index + 1));
-        if index == 1 {
+        let open: usize = batches.iter().map(|(_, open)| open.len()).sum();
+        progress.set_position((total - open) as u64);
+        progress.set_message(format!("round {}", round + 1));
+        if round == 1 {
             budget.get_or_insert(start + DEFAULT_BUDGET.max(spent * DEFAULT_ROUNDS));
         }
-        let mut round = Round { lab, index, budget, readings: HashMap::new() };
-        if round.run(&mut open).is_none() {
-            return Ending::OutOfBudget;
-        }
-    }
-    if was_never_planned { Ending::OutOfBudget } else { Ending::Settled }
-}
 
-struct Round<'a, 'm> {
-    lab: &'a mut Lab<'m>,
-    index: u32,
-    budget: Option<Duration>,
-    /// Each subject's latest reading in this round.
-    readings: HashMap<SubjectId, Reading>,
-}
-
-impl Round<'_, '_> {
-    /// Adds an observation to each question. Gives `None` if the time ran out first.
-    fn run<T>(&mut self, open: &mut [&mut Question<T>]) -> Option<()> {
-        let mut by_versus = BTreeMap::<_, Vec<_>>::new();
-        let mut unpaired = Vec::new();
-        for question in open {
-            match question.versus {
-                Some(versus) => by_versus.entry(versus).or_default().push(&mut **question),
-                None => unpaired.push(question),
+        let mut recorded = HashSet::new();
+        for (batch, open) in &mut batches {
+            if process::interrupted() || budget.is_some_and(|budget| runner.elapsed() >= budget) {
+                return Ending::OutOfBudget;
             }
-        }
-        for (versus, mut questions) in by_versus {
-            // Whoever shares a heat changes from round to round, so no neighbour decides a verdict.
-            fastrand::Rng::with_seed(self.index.into()).shuffle(&mut questions);
-            let ids: Vec<_> =
-                questions.iter().map(|question| question.subject).chain([versus]).collect();
-            let plans = ids.iter().flat_map(|&id| &self.lab[id].plan);
-            let largest = plans.map(Plan::largest_heat).min().unwrap_or(2);
-            let heats = questions.len().div_ceil(largest - 1);
-            let size = questions.len().div_ceil(heats);
-            for heat in questions.chunks_mut(size) {
-                self.time_against(versus, heat)?;
-            }
-        }
-        for question in unpaired {
-            if !self.readings.contains_key(&question.subject) {
-                self.time(&[question.subject], question.tolerance)?;
-            }
-            let reading = self.readings.get(&question.subject);
-            question
-                .observations
-                .extend(reading.map(|&subject| Observation { subject, versus: None }));
-        }
-        Some(())
-    }
-
-    fn time_against<T>(&mut self, versus: SubjectId, heat: &mut [&mut Question<T>]) -> Option<()> {
-        let mut members: Vec<_> =
-            heat.iter().map(|question| question.subject).chain([versus]).collect();
-        members.sort();
-        members.dedup();
-        let tolerance =
-            heat.iter().map(|question| question.tolerance).fold(f64::INFINITY, f64::min);
-        let readings = self.time(&members, tolerance)?;
-        for question in heat {
-            if let (Some(&subject), Some(&versus)) =
-                (readings.get(&question.subject), readings.get(&versus))
-            {
-                question.observations.push(Observation { subject, versus: Some(versus) });
-            }
-        }
-        Some(())
-    }
-
-    /// Times one heat. A subject that crashes has no reading, and loses its plan.
-    fn time(
-        &mut self,
-        members: &[SubjectId],
-        tolerance: f64,
-    ) -> Option<HashMap<SubjectId, Reading>> {
-        if process::interrupted()
-            || self.budget.is_some_and(|budget| self.lab.meter.elapsed() >= budget)
-        {
-            return None;
-        }
-        let (ids, mut plans) = self.lab.plans_of(members);
-        let outcomes =
-            self.lab.meter.time(&mut plans, measure::Round { index: self.index, tolerance });
-        let mut readings = HashMap::new();
-        for ((id, plan), outcome) in ids.into_iter().zip(plans).zip(outcomes) {
-            match outcome {
-                Ok(reading) => {
-                    self.lab[id].plan = Ok(plan);
-                    readings.insert(id, reading);
-                    if self.readings.insert(id, reading).is_none() {
-                        self.lab[id].readings.push(reading);
-                    }
+            let wanted = subjects_of(open);
+            batch.retain(|id| wanted.contains(&id) && session[id].replay.is_ok());
+            let readings: HashMap<_, _> = session.time(batch, round).into_iter().collect();
+            for question in open {
+                let versus = question.versus.map(|id| readings.get(&id));
+                if let (Some(subject), None | Some(Some(_))) =
+                    (readings.get(&question.subject), versus)
+                {
+                    let (subject, versus) = (subject.clone(), versus.flatten().cloned());
+                    question.observations.push(Observation { subject, versus });
                 }
-                Err(Note::OutOfBudget) => return None,
-                Err(note) => self.lab[id].plan = Err(note),
+            }
+            for (id, reading) in readings.into_iter().filter(|(id, _)| recorded.insert(*id)) {
+                session[id].readings.push(reading);
             }
         }
-        Some(readings)
     }
+    if was_never_surveyed { Ending::OutOfBudget } else { Ending::Settled }
+}
+
+/// Each once, with what the others are set against first.
+fn subjects_of<T>(questions: &[&mut Question<T>]) -> Vec<SubjectId> {
+    let versus = questions.iter().filter_map(|question| question.versus);
+    let mut seen = HashSet::new();
+    let all = versus.chain(questions.iter().map(|question| question.subject));
+    all.filter(|id| seen.insert(*id)).collect()
+}
+
+/// The questions of each batch. Those with one `versus` share it, as far as they can take turns.
+fn timed_together<'q, T>(
+    session: &Session,
+    questions: &'q mut [Question<T>],
+) -> Vec<Vec<&'q mut Question<T>>> {
+    let mut by_versus = BTreeMap::<_, Vec<_>>::new();
+    let mut unpaired = Vec::new();
+    for question in questions.iter_mut().filter(|q| session.obstacle(q.subjects()).is_none()) {
+        match question.versus {
+            Some(versus) => by_versus.entry(versus).or_default().push(question),
+            None => unpaired.push(question),
+        }
+    }
+    let mut batches = Vec::new();
+    for mut sharing in by_versus.into_values() {
+        let members: Vec<_> = subjects_of(&sharing).into_iter().map(|id| &session[id]).collect();
+        let most = if members.iter().all(|member| member.bench.name == members[0].bench.name) {
+            // The builds of one benchmark stay together, so that they have one plan.
+            sharing.len()
+        } else if members.iter().flat_map(|member| &member.replay).all(|r| r.survey.is_light()) {
+            MOST_IN_TURNS - 1
+        } else {
+            1
+        };
+        let size = sharing.len().div_ceil(sharing.len().div_ceil(most));
+        while !sharing.is_empty() {
+            batches.push(sharing.split_off(sharing.len().saturating_sub(size)));
+        }
+    }
+    let mut batch_of = HashMap::new();
+    for (index, batch) in batches.iter().enumerate() {
+        batch_of.extend(subjects_of(batch).into_iter().map(|id| (id, index)));
+    }
+    for question in unpaired {
+        let index = *batch_of.entry(question.subject).or_insert_with(|| {
+            batches.push(Vec::new());
+            batches.len() - 1
+        });
+        batches[index].push(question);
+    }
+    batches
 }

@@ -6,14 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::kernels::Kernels;
-use super::lab::{Lab, SubjectId};
 use super::profile::Profile;
 use super::profile::naming::Namers;
 use super::rounds::{self, Ending, Question};
+use super::session::Session;
 use super::{Counting, Options, Suite};
 use crate::divan::{self, Bench};
 use crate::judge::{rank, time};
-use crate::measure::{Machine, Meter};
+use crate::measure::SubjectId;
+use crate::measure::{Engine, Machine, Runner};
 use crate::model::names;
 use crate::model::results::{Benchmark, Environment, Note, Results};
 use crate::sys::{console, process};
@@ -23,11 +24,12 @@ const ROUNDS: usize = 16;
 /// The fewest that give an interval. Without `--budget`, they will do once `LONG_RUN` is over.
 const FEW_ROUNDS: usize = 6;
 const LONG_RUN: Duration = Duration::from_secs(12);
+/// Nothing is judged, so a long run can be shortened more readily than for a verdict.
+const TOLERANCE: f64 = 0.1;
 
 /// What to measure besides the times.
 #[derive(Clone, Copy, Default)]
 struct Extent {
-    budget: Option<Duration>,
     counts: bool,
     profiles: bool,
 }
@@ -39,43 +41,35 @@ pub fn run(options: &Options, profiles: bool) -> Result<Results> {
     filter.ensure_selected(&benches, &suite.benches)?;
     divan::ensure_distinct(&benches)?;
 
-    let extent = Extent {
-        budget: options.limits.budget,
-        counts: options.counting == Counting::Always,
-        profiles,
-    };
-    let mut machine = Machine::new(options.limits, extent.counts, &project.target_dir);
-    let environment = suite.environment(machine.pinned_cpu());
-    Ok(measure(&mut machine, &benches, extent, environment))
+    let extent = Extent { counts: options.counting == Counting::Always, profiles };
+    let machine = Machine::new();
+    let engine = Engine { runner: &machine, limits: options.limits, will_count: extent.counts };
+    Ok(measure(engine, &benches, extent, suite.environment(machine.pinned_cpu())))
 }
 
-fn measure(
-    meter: &mut dyn Meter,
-    benches: &[Bench],
-    extent: Extent,
-    environment: Environment,
-) -> Results {
-    let mut lab = Lab::new(meter);
-    let subjects = lab.plan(&Vec::from_iter(benches)).concat();
-    let (questions, ending) = time_all(&mut lab, &subjects, extent.budget);
+fn measure(engine: Engine, benches: &[Bench], extent: Extent, environment: Environment) -> Results {
+    let mut session = Session::new(engine);
+    let subjects = session.survey(&Vec::from_iter(benches)).concat();
+    let (questions, ending) = time_all(&mut session, &subjects);
     if extent.counts {
-        lab.count(subjects.iter().copied());
+        session.count(subjects.iter().copied());
     }
 
     let (mut kernels, mut namers) = (Kernels::default(), Namers::default());
     let mut results = Results::new(environment);
     results.out_of_budget = ending == Ending::OutOfBudget;
     for group in questions.chunk_by(|a, b| a.about == b.about) {
-        let mut records = ranked(&lab, group);
+        let mut records = ranked(&session, group);
         for (record, question) in records.iter_mut().zip(group) {
-            record.code = kernels.explanation(&lab[question.subject].bench);
+            record.code = kernels.explanation(&session[question.subject].bench);
             if extent.profiles && record.time_ns.is_some() && !process::interrupted() {
-                match Profile::take(&mut lab, question.subject, &mut namers) {
+                match Profile::take(&mut session, question.subject, &mut namers) {
                     Ok(profile) => profile.save_into(record),
                     Err(error) => {
                         console::note(&format!("`{}` has no profile: {error:#}", record.name))
                     }
                 }
+                record.note = session[question.subject].note();
             }
         }
         results.benchmarks.extend(records);
@@ -84,52 +78,52 @@ fn measure(
     results
 }
 
-fn time_all(
-    lab: &mut Lab,
-    subjects: &[SubjectId],
-    budget: Option<Duration>,
-) -> (Vec<Question<String>>, Ending) {
+fn time_all(session: &mut Session, subjects: &[SubjectId]) -> (Vec<Question<String>>, Ending) {
+    let budget = session.engine.limits.budget;
     loop {
-        let mut questions = questions(lab, subjects);
-        let ending = rounds::ask(lab, &mut questions, budget, |question, spent| {
+        let mut questions = questions(session, subjects);
+        let ending = rounds::ask(session, &mut questions, |question, spent| {
             let is_long = budget.is_none() && spent > LONG_RUN;
             question.observations.len() >= if is_long { FEW_ROUNDS } else { ROUNDS }
         });
         // An anchor that crashes takes its group's rounds with it, so they start again without it.
-        if questions.iter().all(|question| lab.obstacle(question.versus).is_none()) {
+        if questions.iter().all(|question| session.obstacle(question.versus).is_none()) {
             return (questions, ending);
         }
-        subjects.iter().for_each(|&id| lab[id].readings.clear());
+        subjects.iter().for_each(|&id| session[id].readings.clear());
     }
 }
 
 /// Each subject is timed beside its group's *anchor*: the member that looks fastest. A question is
 /// about a group's name, and those of one group stand together.
-fn questions(lab: &Lab, subjects: &[SubjectId]) -> Vec<Question<String>> {
+fn questions(session: &Session, subjects: &[SubjectId]) -> Vec<Question<String>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for &id in subjects {
-        let bench = &lab[id].bench;
+        let bench = &session[id].bench;
         groups.entry(bench.group.name(bench.threads)).or_default().push(id);
     }
     let mut questions = Vec::new();
     for (name, members) in groups {
-        let rough_ns = |id: SubjectId| lab[id].plan.as_ref().map_or(0.0, |plan| plan.rough_ns());
+        let rough_ns = |id: SubjectId| {
+            session[id].replay.as_ref().map_or(0.0, |replay| replay.survey.iteration_ns)
+        };
         let measurable = members.iter().copied().filter(|&id| rough_ns(id) >= time::TOO_FAST_NS);
         let anchor = measurable.min_by(|&a, &b| rough_ns(a).total_cmp(&rough_ns(b)));
         for id in members {
-            questions.push(Question::new(name.clone(), id, anchor.filter(|&anchor| anchor != id)));
+            let question = Question::new(name.clone(), id, anchor.filter(|&anchor| anchor != id));
+            questions.push(Question { tolerance: TOLERANCE, ..question });
         }
     }
     questions
 }
 
 /// The records of one group. One that is too fast to time is not ranked.
-fn ranked(lab: &Lab, group: &[Question<String>]) -> Vec<Benchmark> {
+fn ranked(session: &Session, group: &[Question<String>]) -> Vec<Benchmark> {
     let mut records = Vec::new();
     let mut ratios = Vec::new();
     for question in group {
         let record =
-            Benchmark { group: Some(question.about.clone()), ..lab[question.subject].record() };
+            Benchmark { group: Some(question.about.clone()), ..session[question.subject].record() };
         let rounds = question.observations.iter().filter(|_| record.note != Some(Note::TooFast));
         ratios.push(
             rounds.map(|round| if round.versus.is_some() { round.value() } else { 1.0 }).collect(),
@@ -145,18 +139,13 @@ fn ranked(lab: &Lab, group: &[Question<String>]) -> Vec<Benchmark> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::measure::fake::{Behaviour, FakeRunner};
     use crate::model::results::Verdict;
-    use crate::workflow::fake::{Behaviour, FakeMeter};
 
     fn run(script: &[(&str, Behaviour)], budget: Option<Duration>) -> Results {
-        let mut meter = FakeMeter::default();
-        let benches = meter.benches(script);
-        measure(
-            &mut meter,
-            &benches,
-            Extent { budget, ..Extent::default() },
-            Environment::default(),
-        )
+        let mut runner = FakeRunner::default();
+        let benches = runner.benches(script);
+        measure(runner.engine(budget), &benches, Extent::default(), Environment::default())
     }
 
     fn ratios(results: &Results) -> Vec<Option<f64>> {
@@ -206,8 +195,8 @@ mod tests {
 
     #[test]
     fn a_budget_that_ends_early_leaves_it_undecided() {
-        let results = run(&[("b::a", Behaviour::Takes(1.0))], Some(3 * FakeMeter::HEAT));
+        let results = run(&[("b::a", Behaviour::Takes(1.0))], Some(Duration::from_millis(10)));
         assert_eq!((results.verdict(), results.out_of_budget), (Verdict::Undecided, true));
-        assert_eq!(results.benchmarks[0].forks_ns.len(), 3);
+        assert_eq!(results.benchmarks[0].forks_ns.len(), 4);
     }
 }

@@ -43,22 +43,36 @@ fn gains_and_named_builds_get_a_column_each() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn no_small_function_of_a_side_crosses_a_page() {
-    use object::{Object, ObjectSymbol, SymbolKind};
+fn unchanged_functions_have_one_address_on_both_sides_and_another_in_each_round() {
+    use std::collections::BTreeMap;
 
-    use crate::support::{newest_executable, target_dir};
+    use object::{Object, ObjectSymbol};
 
-    zoo(&format!("compare {WIDE} light --base current")).exits(0);
-    let executable =
-        std::fs::read(newest_executable(&target_dir("zoo").join("benchgate"), "zoo")).unwrap();
-    let starts: Vec<_> = object::File::parse(&*executable)
-        .unwrap()
-        .symbols()
-        .filter(|symbol| symbol.kind() == SymbolKind::Text)
-        .filter(|symbol| symbol.name().unwrap().contains("3zoo"))
-        .map(|symbol| symbol.address())
-        .collect();
-    assert!(starts.len() > 10 && starts.iter().all(|start| start % 512 == 0), "{starts:x?}");
+    use crate::support::target_dir;
+
+    zoo(&format!("compare {WIDE} light --base current --new features=regressed")).exits(0);
+    // By the folder of a set of partners, and then by round: the address on each side.
+    let mut sets = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+    for entry in walkdir::WalkDir::new(target_dir("zoo").join("benchgate")).into_iter().flatten() {
+        let mut names = entry.path().iter().rev().map(|name| name.to_owned());
+        if let [Some(round), Some(set), Some(folder)] = [(); 3].map(|()| names.next())
+            && folder == "layouts"
+            && let Ok(bytes) = std::fs::read(entry.path())
+        {
+            let file = object::File::parse(&*bytes).unwrap();
+            let spin = file.symbols().find(|symbol| symbol.name().unwrap().contains("3zoo4spin"));
+            let text = file.section_by_name(".text").unwrap();
+            let start = object::ObjectSection::address(&text);
+            assert_eq!(start % 4096, 0);
+            let rounds = sets.entry(set).or_default();
+            rounds.entry(round).or_default().extend(spin.map(|spin| spin.address() - start));
+        }
+    }
+    let pairs = sets.values().flat_map(BTreeMap::values).filter(|addresses| addresses.len() == 2);
+    let (same, apart): (Vec<_>, Vec<_>) = pairs.partition(|pair| pair[0] == pair[1]);
+    // In a few layouts, it is among those that are put between the changed functions.
+    assert!(same.len() >= 7 && same.len() > 6 * apart.len(), "{sets:x?}");
+    assert!(same.iter().any(|pair| pair[0] % 64 != same[0][0] % 64), "{sets:x?}");
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn each_supported_version_and_the_drop_in_is_measured_and_an_older_one_is_named(
         );
         if cfg!(all(target_os = "linux", target_env = "gnu")) {
             assert!(
-                rows.iter().all(|row| row.sampling.unwrap().method == Some(Method::Turns)),
+                rows.iter().all(|row| row.sampling.unwrap().method != Some(Method::Table)),
                 "{dependency}"
             );
         }

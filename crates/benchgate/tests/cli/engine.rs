@@ -15,10 +15,26 @@ fn sampling(command: &mut std::process::Command) -> Sampling {
 
 #[test]
 fn processes_take_turns_in_fresh_layouts() {
-    let first = sampling(&mut habit("run plain"));
+    let first = sampling(&mut habit("compare plain --threshold 900% --base current"));
     assert_eq!((first.method, first.relinked), (Some(Method::Turns), Some(true)));
     assert!(first.size > 1 && first.warm_up.unwrap() > 0);
     assert_eq!(sampling(&mut habit("run sleeps")).size, 1);
+}
+
+#[test]
+fn verbose_logs_each_plan_process_and_phase() {
+    habit("run plain -v").exits(0).says(&[
+        "plan: `habits::plain`",
+        "process: ",
+        "phase: timing took",
+    ]);
+    assert!(!habit("run plain").exits(0).stderr.contains("phase: "));
+}
+
+#[test]
+fn sampling_keeps_errno_and_interrupts_nothing_outside_a_sample() {
+    let results = habit("run minds_signals --profile-time").exits(0).results();
+    assert!(!results.benchmarks[0].profile.is_empty());
 }
 
 #[test]
@@ -32,7 +48,7 @@ fn a_size_or_a_thread_count_from_a_group_or_the_builder_is_honoured() {
 fn the_users_preload_stays_and_the_hook_reaches_no_child() {
     let mut run = habit("run keeps_its_environment");
     run.env("LD_PRELOAD", "libresolv.so.2").env("ZOO_PRELOAD", "libresolv.so.2");
-    assert_eq!(sampling(&mut run).method, Some(Method::Turns));
+    assert_eq!(sampling(&mut run).method, Some(Method::Alone));
 }
 
 #[test]
@@ -49,6 +65,18 @@ fn a_side_that_dies_in_its_turn_is_named_and_holds_nothing_up() {
         habit("compare dies_late plain --threshold 900% --base current --new features=regressed");
     let printed = compare.exits(2).says(&["too late"]);
     assert_eq!(printed.results().verdicts(), [Verdict::Error, Verdict::Pass]);
+}
+
+#[test]
+fn a_side_that_hangs_in_its_turn_is_named_and_not_the_one_that_waits_for_it() {
+    let mut compare =
+        habit("compare dies_late --timeout 2s --base current --new features=regressed");
+    let results = compare.env("ZOO_HANG", "1").exits(2).says(&["timed out"]).results();
+    let failed = results.benchmarks.iter().filter(|row| row.note.is_some());
+    assert_eq!(
+        Vec::from_iter(failed.map(|row| row.build.as_deref())),
+        [Some("features=regressed")]
+    );
 }
 
 #[test]

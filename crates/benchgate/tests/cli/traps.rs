@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::process::Command;
 
-use benchgate::results::{Note, Presence, Verdict};
+use benchgate::results::{Counter, Method, Note, Presence, Verdict};
 
-use crate::support::{Exits, target_dir, traps};
+use crate::support::{Exits, file, target_dir, traps};
 
 fn check(rules: &str, words: &str) -> Command {
     let path = target_dir(&format!(
@@ -36,12 +36,77 @@ fn odd_benchmarks_get_their_rows_and_the_authors_sizes_are_kept() {
         |name: &str| results.benchmarks.iter().find(|row| row.name.ends_with(name)).unwrap();
     let sampling = |name| benchmark(name).sampling.unwrap();
     assert_eq!(["handles", "memory", "one_in_1000"].map(|name| sampling(name).size), [8, 1, 2000]);
-    let warm_cache = sampling("warm_cache");
-    assert!(warm_cache.warm_up.unwrap() * warm_cache.size > 256 || cfg!(not(target_os = "linux")));
 
     let lone: Vec<_> = results.unmatched.iter().map(|row| (row.change, row.verdict)).collect();
     assert_eq!(lone, [(Presence::Removed, Some(Verdict::Fail)), (Presence::Added, None)]);
     assert!(benchmark("renamed::1001").time_ns.is_some());
+}
+
+fn replays(words: &str) -> Command {
+    traps(&format!(
+        "compare --bench replays {words} --base current --new features=worse --format json"
+    ))
+}
+
+#[test]
+fn both_sides_have_one_plan_that_stays_within_the_authors_run() {
+    let results = replays("drained small_output worker thread_added paced --threshold 900%")
+        .exits(0)
+        .results();
+    for sides in results.benchmarks.chunks(2) {
+        assert_eq!((&sides[0].name, sides[0].sampling), (&sides[1].name, sides[1].sampling));
+    }
+    let sampling = |name| {
+        results.benchmarks.iter().find(|row| row.name.ends_with(name)).unwrap().sampling.unwrap()
+    };
+    let drained = sampling("drained");
+    assert_eq!((drained.size, drained.count + drained.warm_up.unwrap()), (100, 100));
+    for name in ["worker", "thread_added", "paced"] {
+        assert_ne!(sampling(name).method, Some(Method::Turns), "{name}");
+    }
+}
+
+#[test]
+fn a_changed_counter_is_judged_for_one_item_and_every_format_says_so() {
+    let saved = file("");
+    let mut compare = replays("twice_the_items --threshold 50%");
+    let results = compare.arg("--save").arg(saved.path()).exits(0).results();
+    assert_eq!(results.comparisons[0].per, Some(Counter::Items));
+    for format in ["table", "csv", "junit", "markdown", "html"] {
+        traps("report --format").arg(format).arg(saved.path()).exits(0).says(&["per item"]);
+    }
+}
+
+#[test]
+fn a_crash_in_any_process_is_exit_2() {
+    // Those of planning, and the first of the rounds.
+    for process in 1..=6 {
+        let tally = file("");
+        let mut compare = replays("crashes_once --threshold 900%");
+        compare.env("CRASH_TALLY", tally.path()).env("CRASH_AT", process.to_string());
+        compare.exits(2).says(&["SIGABRT"]);
+    }
+}
+
+#[test]
+fn slow_inputs_end_at_the_authors_max_time() {
+    let results = replays("slow_inputs --threshold 900% --timeout 20s").exits(0).results();
+    let sampling = results.benchmarks[0].sampling.unwrap();
+    // Each input takes a millisecond or more, of the hundred that the author allows.
+    assert!(sampling.size * (sampling.count + sampling.warm_up.unwrap()) <= 200, "{sampling:?}");
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn lost_time_is_not_taken_off_by_a_coarse_clock_that_the_user_preloads() {
+    let library = target_dir("coarse-clock.so");
+    let source = format!("{}/traps/coarse-clock.c", crate::support::FIXTURES);
+    Command::new("cc").args(["-shared", "-fPIC", &source, "-o"]).arg(&library).exits(0);
+    let mut compare = replays("fifty_microseconds --threshold 900% --verbose");
+    compare
+        .env("LD_PRELOAD", library)
+        .exits(0)
+        .says(&["method Turns", "lost time taken off: false"]);
 }
 
 #[test]

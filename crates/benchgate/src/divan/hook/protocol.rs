@@ -1,106 +1,142 @@
-//! The memory that `benchgate` shares with the hook in each benchmark process of a round.
+//! The memory that `benchgate` shares with the hook in each process that it starts together.
 //!
-//! 1. `benchgate` fills in a [`Seat`] for each process, and names it in [`SEAT_VARIABLE`].
-//! 2. The hook logs a [`Sample`] as Divan ends each one.
-//! 3. A process whose seat has `pauses` stops after each of those sample counts, and hands the CPU
-//!    to the next seat. The first pause ends the warm-up, which all run at once. After its last
-//!    pause each waits for the others, so that no exit falls into another's turn.
-//! 4. If a process ends early, or one waits longer than `patience_ns`, the ring is *broken*, and
-//!    all run on freely.
+//! | Part | Written by `benchgate`, before the start | Written by the hook |
+//! |---|---|---|
+//! | [`Shared`] | how many processes there are, and their CPU | whose turn it is |
+//! | a [`Slot`] for each | its task, its pauses, and Divan's calibration | how many samples it took |
+//! | [`Reads`] | | where the clock is read |
+//! | [`Profile`] | the time between stacks | call stacks |
+//! | a log for each | | a [`Sample`] as Divan ends each one |
+//!
+//! Only the process whose turn it is runs. Each waits before `main`, so no set-up runs beside
+//! another process's samples. The turn then goes round in the order of the slots:
+//!
+//! ```text
+//! slot 0   load ─ wait ─ set-up, samples ─ wait ───────────── samples ─ wait ───── exit
+//! slot 1   load ─ wait ──────────────────  set-up, samples ── wait ──── samples ── wait ─ exit
+//! ```
+//!
+//! When a process ends, for any reason, `benchgate` calls [`Shared::leave`] for it.
 //!
 //! Every field is atomic, so that all processes may hold references at once. Zero means unset.
+#![allow(dead_code, reason = "`benchgate` and the hook each use a part of it")]
 
 use std::ffi::c_long;
-use std::sync::atomic::{AtomicI64, AtomicU8, AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicI64, AtomicU8, AtomicU32, AtomicU64};
 
-/// Holds `SEAT:BOARD:EXECUTABLE`: the seat's index and two paths.
-pub const SEAT_VARIABLE: &str = "BENCHGATE_SEAT";
-pub const MAX_SEATS: usize = 8;
-pub const MAX_PAUSES: usize = 256;
+/// Holds `SLOT:SHARED:EXECUTABLE`: the slot's index and two paths.
+pub const SLOT_VARIABLE: &str = "BENCHGATE_SLOT";
+pub const MAX_SLOTS: usize = 8;
 pub const MAX_READS: usize = 256;
 pub const MAX_STACKS: usize = 16_384;
 pub const MAX_FRAMES: usize = 64;
-pub const MAX_STATICS: usize = 8;
+pub const MAX_STATICS: usize = 4;
 pub const MAX_STATIC_BYTES: usize = 256;
 
-/// The start of the shared file. The seats' logs of samples follow it.
+/// The start of the shared file. The logs of samples follow it.
 #[repr(C)]
-pub struct Board {
-    pub seats_taken: AtomicU32,
-    /// How many have ended their warm-up.
-    pub warm: AtomicU32,
-    pub broken: AtomicU32,
-    /// The CPU to take turns on, plus one.
+pub struct Shared {
+    pub slots_used: AtomicU32,
+    /// The CPU to take samples on, plus one.
     pub cpu: AtomicU32,
-    pub patience_ns: AtomicU64,
-    pub seats: [Seat; MAX_SEATS],
+    /// The slot whose turn it is, plus one.
+    turn: AtomicU32,
+    /// A bit for each slot whose process has been loaded, or has ended.
+    arrived: AtomicU32,
+    /// A bit for each slot whose process has ended.
+    gone: AtomicU32,
+    pub slots: [Slot; MAX_SLOTS],
+    pub reads: Reads,
     pub profile: Profile,
-}
-
-/// The call stacks of a board's only process.
-#[repr(C)]
-pub struct Profile {
-    /// The time between two stacks; none are taken if it is unset.
-    pub interval_ns: AtomicU64,
-    /// How many of Divan's samples pass before the first is taken.
-    pub warm_up: AtomicU32,
-    pub stack_count: AtomicU32,
-    /// The text of `/proc/self/maps`.
-    pub memory_map: [AtomicU8; 1 << 18],
-    /// Addresses, the innermost first, up to the first zero.
-    pub stacks: [[AtomicU64; MAX_FRAMES]; MAX_STACKS],
 }
 
 /// What the hook is to do in one process.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u32)]
 pub enum Task {
-    /// Only carry over Divan's calibration.
+    /// Only restore Divan's calibration.
     Idle,
     /// Note every place that reads the clock.
     FindReads,
-    /// Log samples, and take turns if there are pauses.
+    /// Log samples, and pause where the slot says.
     Log,
-    /// Make the first sample look short and the second long, to see whether Divan tunes the size.
-    TestTuning,
+    /// Make the first sample look short.
+    SkipFirstCall,
 }
 
 #[repr(C)]
-pub struct Seat {
+pub struct Slot {
     pub task: AtomicU32,
     pub threads: AtomicU32,
-    /// Whether time that it spends off the CPU against its will is someone else's.
-    pub is_single: AtomicU32,
     /// How far the code that ends a sample lies from the code that starts it: on the main thread,
     /// and on the others. Both lie in one function, so this is the same in every layout.
     pub spans: [AtomicI64; 2],
-    /// End the process at the first sample that ends this long after the first began.
-    pub cut_off_ns: AtomicU64,
-    pub was_cut_off: AtomicU32,
+    /// Whether a sample may be put off until the kernel's timer tick has gone by.
+    pub avoids_ticks: AtomicU32,
+    pub pauses: Pauses,
+    pub log: Log,
+    pub calibration: Calibration,
+}
 
-    /// How many turns it has been given. It waits on this.
-    pub turns_given: AtomicU32,
-    pub pause_count: AtomicU32,
-    pub pauses: [AtomicU32; MAX_PAUSES],
+/// The sample counts after which a process passes the turn on.
+#[repr(C)]
+pub struct Pauses {
+    pub first: AtomicU32,
+    pub every: AtomicU32,
+    /// So that its exit does not lie between the last turns of the others.
+    pub last: AtomicU32,
+}
 
-    /// Where its log starts in the file, and how many samples fit.
-    pub log_offset: AtomicU64,
-    pub log_capacity: AtomicU32,
+#[repr(C)]
+pub struct Log {
+    /// Where it starts in the file, and how many samples fit.
+    pub offset: AtomicU64,
+    pub capacity: AtomicU32,
     pub samples: AtomicU32,
     /// From the start of the first sample to the end of the latest.
     pub elapsed_ns: AtomicU64,
+    /// Set if the benchmark itself read a clock or waited, after its first sample.
+    pub depends_on_time: AtomicU32,
+}
 
-    pub read_count: AtomicU32,
-    pub reads: [Read; MAX_READS],
+/// One sample or, with threads, the samples that they take together.
+#[repr(C)]
+pub struct Sample {
+    /// As Divan saw it, summed over the threads.
+    pub ns: AtomicU64,
+    /// The part of it in which the thread was ready to run, but did not.
+    pub lost_ns: AtomicU32,
+    /// Set if its threads did not run at the same time.
+    pub apart: AtomicU32,
+}
 
-    /// Whether `statics` hold an earlier process's values. If not, the hook saves this one's, and
-    /// measures the two costs below.
-    pub is_calibrated: AtomicU32,
+#[repr(C)]
+pub struct Calibration {
+    /// Whether `statics` hold an earlier process's values. If not, the hook saves this process's
+    /// values as it exits, and measures the rest.
+    pub is_known: AtomicU32,
     pub statics: [Static; MAX_STATICS],
-    /// The least time between two reads of the clock, without the hook.
-    pub precision_ns: AtomicU64,
     /// One pass of an empty loop.
     pub loop_ps: AtomicU64,
+    /// Whether the clock of a thread's CPU time is fine enough to tell lost time by.
+    pub has_fine_cpu_clock: AtomicU32,
+}
+
+/// A static in which Divan keeps its calibration.
+#[repr(C)]
+pub struct Static {
+    /// From the executable's entry point.
+    pub offset: AtomicI64,
+    pub length: AtomicU32,
+    pub bytes: [AtomicU8; MAX_STATIC_BYTES],
+}
+
+/// The reads of the clock in a process that runs alone.
+#[repr(C)]
+pub struct Reads {
+    pub count: AtomicU32,
+    pub places: [Read; MAX_READS],
 }
 
 /// A place that reads the clock, in one stack frame.
@@ -113,48 +149,90 @@ pub struct Read {
     pub latest_ns: AtomicU64,
 }
 
-/// A static in which Divan keeps its calibration.
+/// The call stacks of a process that runs alone.
 #[repr(C)]
-pub struct Static {
-    /// From the executable's entry point.
-    pub offset: AtomicI64,
-    pub length: AtomicU32,
-    pub bytes: [AtomicU8; MAX_STATIC_BYTES],
+pub struct Profile {
+    /// The mean time between two stacks; none are taken if it is unset.
+    pub interval_ns: AtomicU64,
+    pub stack_count: AtomicU32,
+    /// The text of `/proc/self/maps`.
+    pub memory_map: [AtomicU8; 1 << 18],
+    /// Addresses, the innermost first, up to the first zero.
+    pub stacks: [[AtomicU64; MAX_FRAMES]; MAX_STACKS],
 }
 
-/// One sample or, with threads, the samples that they take together.
-#[repr(C)]
-pub struct Sample {
-    /// As Divan saw it, summed over the threads.
-    pub ns: AtomicU64,
-    /// The part of it that another process had the CPU.
-    pub lost_ns: AtomicU32,
-    /// Set if its threads did not run at the same time.
-    pub apart: AtomicU32,
-}
-
-pub const SYS_FUTEX: c_long = if cfg!(target_arch = "x86_64") { 202 } else { 98 };
-
-unsafe extern "C" {
-    pub fn syscall(number: c_long, ...) -> c_long;
-}
-
-impl Seat {
-    pub fn give_turn(&self) {
-        const FUTEX_WAKE: c_long = 1;
-        self.turns_given.fetch_add(1, Ordering::SeqCst);
-        // SAFETY: waking only uses the address as a key.
-        unsafe { syscall(SYS_FUTEX, self.turns_given.as_ptr(), FUTEX_WAKE, 1 as c_long) };
+impl Pauses {
+    pub fn is_due(&self, samples: u32) -> bool {
+        let [first, every, last] = [&self.first, &self.every, &self.last].map(|n| n.load(SeqCst));
+        samples == last
+            || ((first..last).contains(&samples) && (samples - first).is_multiple_of(every))
     }
 }
 
-impl Board {
-    pub fn taken_seats(&self) -> &[Seat] {
-        &self.seats[..self.seats_taken.load(Ordering::SeqCst) as usize]
+impl Shared {
+    pub fn has_turn(&self, slot: usize) -> bool {
+        self.turn.load(SeqCst) == slot as u32 + 1
     }
 
-    pub fn break_ring(&self) {
-        self.broken.store(1, Ordering::SeqCst);
-        self.taken_seats().iter().for_each(Seat::give_turn);
+    pub fn has_arrived(&self, slot: usize) -> bool {
+        self.arrived.load(SeqCst) & (1 << slot) != 0
+    }
+
+    /// The last process to arrive gives the first turn.
+    pub fn arrive(&self, slot: usize) {
+        let arrived = self.arrived.fetch_or(1 << slot, SeqCst) | (1 << slot);
+        if arrived.count_ones() == self.slots_used.load(SeqCst) {
+            self.advance(0);
+        }
+    }
+
+    /// Does nothing unless it is this slot's turn.
+    pub fn pass_turn(&self, slot: usize) {
+        self.advance(slot as u32 + 1);
+    }
+
+    pub fn leave(&self, slot: usize) {
+        self.gone.fetch_or(1 << slot, SeqCst);
+        self.arrive(slot);
+        self.pass_turn(slot);
+    }
+
+    pub fn wait_for_turn(&self, slot: usize) {
+        while let turn = self.turn.load(SeqCst)
+            && turn != slot as u32 + 1
+        {
+            self.futex(FUTEX_WAIT_BITSET, turn, slot);
+        }
+    }
+
+    /// A slot is given the turn before we look whether it has gone. So if it goes meanwhile, either
+    /// we see that, or [`Self::leave`] sees that it has the turn.
+    fn advance(&self, mut turn: u32) {
+        let slots = self.slots_used.load(SeqCst);
+        for _ in 0..slots {
+            let next = turn % slots;
+            if self.turn.compare_exchange(turn, next + 1, SeqCst, SeqCst).is_err() {
+                return;
+            }
+            if self.gone.load(SeqCst) & (1 << next) == 0 {
+                return self.futex(FUTEX_WAKE_BITSET, 1, next as usize);
+            }
+            turn = next + 1;
+        }
+    }
+
+    /// Each slot waits under its own bit, so that passing the turn wakes only one process.
+    fn futex(&self, operation: c_long, value: u32, slot: usize) {
+        const SYS_FUTEX: c_long = if cfg!(target_arch = "x86_64") { 202 } else { 98 };
+        const NONE: c_long = 0;
+        unsafe extern "C" {
+            fn syscall(number: c_long, ...) -> c_long;
+        }
+        let (word, value, bit) = (self.turn.as_ptr(), c_long::from(value), (1 as c_long) << slot);
+        // SAFETY: the call only reads `word`, which is valid, and is given no other pointer.
+        unsafe { syscall(SYS_FUTEX, word, operation, value, NONE, NONE, bit) };
     }
 }
+
+const FUTEX_WAIT_BITSET: c_long = 9;
+const FUTEX_WAKE_BITSET: c_long = 10;

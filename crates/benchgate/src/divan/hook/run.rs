@@ -1,79 +1,69 @@
-//! Starts hooked processes, all at once, and collects what each leaves.
+//! Starts hooked processes, and collects what each leaves.
 
 use std::ffi::OsString;
 use std::process::Command;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use anyhow::{Context, Result};
 
-use super::board::{self, SharedBoard};
-use super::protocol::SEAT_VARIABLE;
-use super::{Hooked, Ring, Task};
-use crate::divan::Request;
-use crate::sys::threads;
+use super::protocol::SLOT_VARIABLE;
+use super::shared::{self, SharedMemory};
+use super::spans::Spans;
+use super::task::{Task, Trace};
+use crate::divan::{Outcome, Request};
+use crate::sys::{process, threads};
 
-/// Those whose tasks have pauses take turns, in the order given.
-pub fn run_together(parties: Vec<(Request, Task)>, ring: Ring) -> Result<Vec<Result<Hooked>>> {
-    let shared = SharedBoard::new(parties.len(), ring)?;
-    let mut prepared = Vec::new();
-    for (index, (request, task)) in parties.iter().enumerate() {
-        prepared.push((index, request, command(request, task, &shared, index)?));
-    }
-    Ok(threads::in_parallel(prepared, |(index, request, command)| {
-        run_one(request, command, &shared, index)
+/// The processes are alive at once, but only one runs at a time, in the order given.
+pub fn in_turns(requests: &[Request]) -> Result<Vec<Result<Outcome>>> {
+    let memory = SharedMemory::new(requests.len(), requests[0].cpu)?;
+    Ok(threads::in_parallel(requests.iter().enumerate(), |(slot, request)| {
+        run_one(request, &memory, slot)
     }))
 }
 
-fn command(request: &Request, task: &Task, shared: &SharedBoard, index: usize) -> Result<Command> {
-    let program = &request.bench.program;
-    let (executable, foothold) = program.linked(request.layout);
-    let seat = &shared.board().seats[index];
-    board::assign(shared.board(), seat, task);
-    board::lend_calibration(
-        seat,
-        foothold.context("the hook cannot be loaded")?,
-        program.calibration.get(),
-    );
+fn run_one(request: &Request, memory: &SharedMemory, slot: usize) -> Result<Outcome> {
+    let shared = memory.shared();
+    let is_waiting = || shared.has_arrived(slot) && !shared.has_turn(slot);
+    let options = process::Options {
+        timeout: Some(request.timeout),
+        is_waiting: Some(&is_waiting),
+        confines_itself: true,
+        ..Default::default()
+    };
+    let finished =
+        command(request, memory, slot).and_then(|mut command| process::run(&mut command, options));
+    shared.leave(slot);
 
-    let mut command = request.command();
-    let users =
-        command.get_envs().find(|(name, _)| *name == "LD_PRELOAD").and_then(|(_, list)| list);
-    let mut preload = OsString::from_iter(users.into_iter().flat_map(|list| [list, ":".as_ref()]));
-    preload.push(board::library_path()?);
-    let mut setting = OsString::from(format!("{index}:{}:", shared.path()));
-    setting.push(executable.path());
-    command.env("LD_PRELOAD", preload).env(SEAT_VARIABLE, setting);
-    Ok(command)
+    let mut outcome = request.read(finished?)?;
+    let program = &request.bench.program;
+    if !outcome.rows.is_empty()
+        && let Some(calibration) = memory.calibration(slot)
+    {
+        _ = program.calibration.set(calibration);
+    }
+    let spans = match (request.task, &outcome.rows[..]) {
+        (Some(Task::FindSpans), [row]) => Spans::find(&memory.reads(), row),
+        _ => None,
+    };
+    let clocks = program.calibration.get().map(|calibration| calibration.clocks);
+    outcome.trace = Trace { spans, clocks, ..memory.trace(slot) };
+    Ok(outcome)
 }
 
-fn run_one(
-    request: &Request,
-    command: Command,
-    shared: &SharedBoard,
-    index: usize,
-) -> Result<Hooked> {
-    let board = shared.board();
-    let seat = &board.seats[index];
-    let finished = request.finish(command);
-    // The others must not wait for a process that has gone.
-    if seat.turns_given.load(SeqCst) < seat.pause_count.load(Relaxed) {
-        board.break_ring();
+fn command(request: &Request, memory: &SharedMemory, slot: usize) -> Result<Command> {
+    let program = &request.bench.program;
+    let (executable, statics) = program.linked(request.layout);
+    memory.assign(slot, request.task.unwrap_or(Task::Idle));
+    let statics = statics.context("the hook cannot be loaded")?;
+    memory.lend_calibration(slot, statics, program.calibration.get());
+
+    let mut command = request.command();
+    // Ours comes first, so that it is the one that Divan calls. It passes each call on.
+    let mut preload = OsString::from(shared::library_path()?);
+    if let Some((_, Some(users))) = command.get_envs().find(|(name, _)| *name == "LD_PRELOAD") {
+        preload.extend([":".as_ref(), users]);
     }
-    let was_cut_off = seat.was_cut_off.load(Relaxed) != 0;
-    let outcome = request.read(&finished?, was_cut_off)?;
-    if !outcome.rows.is_empty()
-        && let Some(calibration) = board::calibration(seat)
-    {
-        _ = request.bench.program.calibration.set(calibration);
-    }
-    Ok(Hooked {
-        outcome,
-        reads: board::reads(seat),
-        samples: shared.samples(index),
-        sample_count: seat.samples.load(Relaxed),
-        stacks: board::stacks(board),
-        elapsed: board::elapsed(seat),
-        was_cut_off,
-        ring_broke: board.broken.load(SeqCst) != 0,
-    })
+    let mut setting = OsString::from(format!("{slot}:{}:", memory.path()));
+    setting.push(executable.path());
+    command.env("LD_PRELOAD", preload).env(SLOT_VARIABLE, setting);
+    Ok(command)
 }

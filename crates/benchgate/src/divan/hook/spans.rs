@@ -1,5 +1,7 @@
 //! Finds the two reads of the clock that bound a sample, among all that a process makes.
 
+#![cfg_attr(not(has_hook), allow(dead_code))]
+
 use crate::divan::Row;
 
 /// How far the code that ends a sample lies from the code that starts it: on the main thread, and
@@ -18,6 +20,9 @@ pub struct Read {
 }
 
 impl Spans {
+    #[cfg(test)]
+    pub const FAKE: Self = Self([1, 1]);
+
     /// `reads` and `row` are those of a process that took one sample on each thread.
     pub fn find(reads: &[Read], row: &Row) -> Option<Self> {
         let main = closest(reads, row, true)?;

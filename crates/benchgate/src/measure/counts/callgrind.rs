@@ -11,9 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::dump::{self, Tally};
 use crate::build::Build;
-use crate::divan::hook::{self, Task};
+use crate::divan::hook::Task;
 use crate::divan::{Length, Request, boundaries};
-use crate::measure::Plan;
+use crate::measure::Replay;
 use crate::sys::{files, process};
 
 /// About how much slower a program runs under the cache simulation.
@@ -81,12 +81,12 @@ fn allocations(start_up: &Tally, timed: &Tally) -> Option<u64> {
     (all_reach_c || all_are_calls).then_some(timed.allocations)
 }
 
-pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<Run> {
-    let Plan { bench, threads, .. } = plan;
+pub fn run(replay: &Replay, size: u32, window: Window, timeout: Duration) -> Result<Run> {
+    let (bench, threads) = (&replay.survey.bench, replay.plan.threads);
     let scratch = tempfile::tempdir()?;
     let mut tool: Vec<OsString> = OPTIONS.map(OsString::from).into();
     tool.push(format!("--dump-before={}", boundaries::FUNCTION_GLOB).into());
-    if *threads > 1 {
+    if threads > 1 {
         // Waiting for each other takes more or fewer instructions each time.
         tool.push(format!("--toggle-collect={}", boundaries::WAITING_GLOB).into());
         tool.push("--collect-atstart=yes".into());
@@ -98,12 +98,9 @@ pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<
 
     let length = Length::Samples((window.warm_up + window.kept) * threads);
     let request = Request::new(bench, length, timeout.saturating_mul(SLOWDOWN));
-    let request = Request { size: Some(size), tool: Some(&tool), ..request };
-    let outcome = match bench.program.clock_costs() {
-        Some(_) => hook::run(request, Task::Idle).map(|hooked| hooked.outcome),
-        None => request.run(),
-    };
-    let outcome = outcome.context(
+    let request =
+        Request { size: Some(size), tool: Some(&tool), task: Some(Task::Idle), ..request };
+    let outcome = request.run().context(
         "Valgrind could not run the benchmark. After SIGILL, the cause is an instruction that it \
          lacks, such as AVX-512 from -Ctarget-cpu=native: build for x86-64-v3 or less, or drop --counts",
     )?;
@@ -119,7 +116,7 @@ pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<
     let text = String::from_utf8_lossy(&bytes);
     let parts: Vec<_> = text.split("\npart: ").skip(1).collect();
     ensure!(
-        parts.len() == 1 + taken as usize * boundaries::calls_per_sample(*threads),
+        parts.len() == 1 + taken as usize * boundaries::calls_per_sample(threads),
         "Callgrind did not find Divan's samples in `{}`; if it is stripped, build with \
          CARGO_PROFILE_BENCH_STRIP=none",
         bench.program.target.name
@@ -134,7 +131,7 @@ pub fn run(plan: &Plan, size: u32, window: Window, timeout: Duration) -> Result<
     add(&mut start_up, parts[0])?;
     let warm_up = window.warm_up.min(taken / 2);
     for (call, part) in parts.iter().enumerate() {
-        if boundaries::sample_timed_before(call, *threads)
+        if boundaries::sample_timed_before(call, threads)
             .is_some_and(|sample| sample >= warm_up as usize)
         {
             add(&mut tally, part)?;

@@ -6,13 +6,15 @@ use anyhow::Result;
 use perf_event::events::{Cache, CacheId, CacheOp, CacheResult, Event, Hardware};
 use perf_event::{Builder, Counter};
 
+use crate::divan::hook::Task;
 use crate::divan::{Length, Request};
-use crate::measure::{Plan, reading};
+use crate::measure::{Replay, reading};
 use crate::model::results::Counts;
 
-/// The longer run takes this much more, which dwarfs how Divan's start-up varies.
-const EXTRA_NS: f64 = 100e6;
-const REPEATS: usize = 3;
+/// Runs are repeated until they have taken this long, which evens out how Divan's start-up varies.
+const TOTAL_NS: f64 = 100e6;
+const FEWEST_REPEATS: usize = 3;
+const MOST_REPEATS: usize = 101;
 
 /// A counter of whatever this thread starts next, from its `exec` on, in user mode.
 fn open(event: impl Event) -> Option<Counter> {
@@ -30,24 +32,29 @@ fn open_all() -> [Option<Counter>; 4] {
 }
 
 /// Adds what the counters give. Where they give nothing, `counts` stay as they are.
-pub fn add(counts: &mut Counts, plan: &Plan, timeout: Duration, cpu: Option<usize>) {
+pub fn add(
+    counts: &mut Counts,
+    replay: &Replay,
+    timeout: Duration,
+    cpu: Option<usize>,
+) -> Result<()> {
     if open_all().iter().all(Option::is_none) {
-        return;
+        return Ok(());
     }
-    let extra_samples = (EXTRA_NS / plan.pace.period_ns).ceil() as u32;
+    let whole = replay.request(timeout);
     let run = |long: bool| {
-        let samples = plan.pace.warm_up.max(1) + if long { extra_samples } else { 0 };
-        let request = Request::new(&plan.bench, Length::Samples(samples * plan.threads), timeout);
-        let outcome =
-            Request { size: Some(plan.size), cpu: cpu.filter(|_| plan.is_pinned), ..request }
-                .run()?;
-        let row = outcome.row_of(&plan.bench)?;
+        let length = if long { whole.length } else { Length::FirstSample };
+        let cpu = cpu.filter(|_| replay.survey.is_single);
+        let outcome = Request { length, cpu, task: Some(Task::Idle), ..whole }.run()?;
+        let row = outcome.row_of(whole.bench)?;
         Ok(f64::from(row.samples) * f64::from(row.size))
     };
-    if let Ok([cycles, instructions, l1_loads, l1_misses]) = per_iteration(open_all, run) {
-        let cpi = cycles.zip(instructions.filter(|&n| n > 0.0)).map(|(cycles, n)| cycles / n);
-        *counts = Counts { cycles, cpi, l1_loads, l1_misses, ..*counts };
-    }
+    let repeats = (TOTAL_NS / (replay.period_ns() * f64::from(replay.plan.samples))) as usize;
+    let [cycles, instructions, l1_loads, l1_misses] =
+        per_iteration(open_all, run, repeats.clamp(FEWEST_REPEATS, MOST_REPEATS))?;
+    let cpi = cycles.zip(instructions.filter(|&n| n > 0.0)).map(|(cycles, n)| cycles / n);
+    *counts = Counts { cycles, cpi, l1_loads, l1_misses, ..*counts };
+    Ok(())
 }
 
 /// Each event's count for one iteration, from the difference of a long and a short run.
@@ -55,6 +62,7 @@ pub fn add(counts: &mut Counts, plan: &Plan, timeout: Duration, cpu: Option<usiz
 fn per_iteration<const N: usize>(
     open: impl Fn() -> [Option<Counter>; N],
     run: impl Fn(bool) -> Result<f64>,
+    repeats: usize,
 ) -> Result<[Option<f64>; N]> {
     let measure = |long| {
         let counters = open();
@@ -62,7 +70,7 @@ fn per_iteration<const N: usize>(
         anyhow::Ok((iterations, counters.map(|counter| total(counter?))))
     };
     let mut figures = [const { Vec::new() }; N];
-    for _ in 0..REPEATS {
+    for _ in 0..repeats {
         let ((few, short), (many, long)) = (measure(false)?, measure(true)?);
         for (figures, (short, long)) in figures.iter_mut().zip(short.into_iter().zip(long)) {
             figures.extend(short.zip(long).map(|(short, long)| (long - short) / (many - few)));
@@ -97,7 +105,7 @@ mod tests {
             let script = format!("for i in $(seq {iterations}); do {body}; done");
             process::output(Command::new("sh").args(["-c", &script])).map(|_| f64::from(iterations))
         };
-        per_iteration(|| [open(Software::PAGE_FAULTS), open(Software::DUMMY)], run).unwrap()
+        per_iteration(|| [open(Software::PAGE_FAULTS), open(Software::DUMMY)], run, 3).unwrap()
     }
 
     #[test]

@@ -14,16 +14,16 @@ use callgrind::{Run, Window};
 pub use callgrind::{can_count, require_valgrind};
 use dump::{Cost, Tally};
 
-use super::Plan;
-use super::planner;
-use crate::divan::DEFAULT_SAMPLE_COUNT;
+use super::plan::Replay;
+use crate::divan::hook::Task;
+use crate::divan::{DEFAULT_SAMPLE_COUNT, Length, Request};
 use crate::model::results::Counts;
 use crate::sys::{console, threads};
 
 /// The most of a benchmark's own time that is counted. Callgrind takes about 50 times as long.
 const LONGEST_NS: f64 = 1e9;
 /// Callgrind writes a part of its dump for each.
-const MOST_SAMPLES: u32 = 6400;
+const MOST_SAMPLES: u32 = 12_800;
 /// The code around a sample runs once, or twice where it serves both ends.
 const MOST_FIXED_RUNS: f64 = 2.0;
 
@@ -34,55 +34,61 @@ pub struct Counted {
     pub executions: BTreeMap<u64, f64>,
 }
 
-/// Counts each plan's benchmark in a process of its own, on every core.
+/// Counts each benchmark in a process of its own, on every core.
 #[cfg_attr(not(target_os = "linux"), allow(unused))]
-pub fn count(plans: &[Plan], timeout: Duration, cpu: Option<usize>) -> Vec<Result<Counted>> {
-    let progress = console::progress("counting", plans.len());
-    let mut all = threads::on_every_cpu(plans, |plan| {
-        let counted = count_one(plan, timeout);
+pub fn count(replays: &[Replay], timeout: Duration, cpu: Option<usize>) -> Vec<Result<Counted>> {
+    let progress = console::progress("counting", replays.len());
+    let mut all = threads::on_every_cpu(replays, |replay| {
+        let counted = count_one(replay, timeout);
         progress.inc(1);
         counted
     });
     drop(progress);
     #[cfg(target_os = "linux")]
-    for (plan, counted) in plans.iter().zip(&mut all) {
-        if let Ok(Counted { counts, .. }) = counted {
-            hardware::add(counts, plan, timeout, cpu);
+    for (replay, counted) in replays.iter().zip(&mut all) {
+        if let Ok(Counted { counts, .. }) = counted
+            && let Err(error) = hardware::add(counts, replay, timeout, cpu)
+        {
+            *counted = Err(error);
         }
     }
     all
 }
 
-/// A warm-up, and then as many samples as the author's run has. The numbers are rounded, so that a
-/// run that the clock ends gives the same ones each time.
-fn window(plan: &Plan) -> Window {
-    let mut kept = plan.pace.samples;
-    if kept > DEFAULT_SAMPLE_COUNT {
-        kept = MOST_SAMPLES.min(DEFAULT_SAMPLE_COUNT << (kept / DEFAULT_SAMPLE_COUNT).ilog2());
+/// The second half of the author's run is counted. There the benchmark is warm, so its counts do
+/// not hang on the sample size, and a cost that recurs at any period within the run still falls.
+/// The length is rounded down, so that a run that the clock ends has the same one each time.
+fn window(replay: &Replay) -> Window {
+    let mut samples = replay.plan.samples;
+    if samples > DEFAULT_SAMPLE_COUNT {
+        samples =
+            MOST_SAMPLES.min(DEFAULT_SAMPLE_COUNT << (samples / DEFAULT_SAMPLE_COUNT).ilog2());
     }
-    while kept > 1 && f64::from(kept) * plan.pace.period_ns > LONGEST_NS {
-        kept /= 2;
+    while samples > 2 && f64::from(samples / 2) * replay.period_ns() > LONGEST_NS {
+        samples /= 2;
     }
-    Window { warm_up: kept.div_ceil(2), kept }
+    Window { warm_up: samples / 2, kept: samples.div_ceil(2) }
 }
 
-fn count_one(plan: &Plan, timeout: Duration) -> Result<Counted> {
-    let whole = window(plan);
-    let run = callgrind::run(plan, plan.size, whole, timeout).or_else(|error| {
-        // The benchmark may allow no more samples than its author takes.
-        let within = Window { kept: whole.kept / 2, ..whole };
-        callgrind::run(plan, plan.size, within, timeout).map_err(|_| error)
-    })?;
-    let other_size = match plan.size {
-        1 if plan.is_tuned && (plan.spans.is_none() || planner::is_tunable(plan, timeout)?) => {
-            Some(2)
-        }
-        1 => None,
+fn count_one(replay: &Replay, timeout: Duration) -> Result<Counted> {
+    let (size, whole) = (replay.plan.size, window(replay));
+    let run = callgrind::run(replay, size, whole, timeout)?;
+    let other_size = match size {
+        1 => (replay.plan.samples >= 4 && is_tuned(replay, timeout)?).then_some(2),
         size => Some(size / 2),
     };
-    let brief = Window { warm_up: 1, kept: 1 };
-    let other = other_size.map(|size| callgrind::run(plan, size, brief, timeout)).transpose()?;
-    Ok(per_iteration(&run, other.filter(|other| other.size != run.size).as_ref(), plan.threads))
+    let brief = Window { warm_up: whole.warm_up.min(1), kept: 1 };
+    let other = other_size.map(|size| callgrind::run(replay, size, brief, timeout)).transpose()?;
+    let other = other.filter(|other| other.size != run.size);
+    Ok(per_iteration(&run, other.as_ref(), replay.plan.threads))
+}
+
+/// Tells a size of 1 that Divan chose from one that the author did. Only the hook can.
+fn is_tuned(replay: &Replay, timeout: Duration) -> Result<bool> {
+    let Some(hook) = &replay.survey.hook else { return Ok(true) };
+    let request = Request::new(&replay.survey.bench, Length::Tuning, timeout);
+    let outcome = Request { task: Some(Task::SkipFirstCall(hook.spans)), ..request }.run()?;
+    Ok(outcome.row_of(request.bench)?.size > 1)
 }
 
 /// How often in each sample an instruction runs whatever the size: it then belongs to Divan's

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, CodeChange, Environment, Estimate, Note, Verdict};
+use super::{Cause, CodeChange, Counter, Environment, Estimate, Note, Verdict};
 
 /// One side of a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,10 @@ pub struct Comparison {
     pub build: String,
     /// New over base.
     pub ratio: Option<Estimate>,
+    /// The Divan counter whose value differs between the sides. The ratio is then that of the time
+    /// for one of its items.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per: Option<Counter>,
     /// The ratio against the threshold, and the costs against their limits.
     pub verdict: Verdict,
     /// The ratio of each round.

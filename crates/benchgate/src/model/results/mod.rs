@@ -194,7 +194,7 @@ impl Benchmark {
 pub struct Sampling {
     /// Iterations in a sample.
     pub size: u32,
-    /// Samples that count in a round.
+    /// Samples that count in each process.
     pub count: u32,
     /// The threads that Divan runs it on.
     pub threads: u32,

@@ -141,6 +141,7 @@ fn ratio_row(axis: &Axis, run: &Run, row: &Comparison) -> Markup {
                 span .times { @if row.ratio.is_some() { (times.base) " → " (times.new) } }
                 span .figure {
                     @if row.ratio.is_some() { (median(row.ratio, units::ratio)) }
+                    @if let Some(counter) = row.per { small { (figures::per(counter)) } }
                     small { (badge(row.verdict)) }
                 }
                 @if row.note.is_some() || run.is_gain(row) { small .remark { (comparisons::remark(run, row)) } }

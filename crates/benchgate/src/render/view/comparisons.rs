@@ -55,7 +55,7 @@ fn times(run: &Run) -> Table {
         table.headers.push(Cell::text(*build));
         table
             .headers
-            .extend(["ratio", "verdict", "", "limit", "kernel", "throughput"].map(Cell::Word));
+            .extend(["ratio", "", "verdict", "", "limit", "kernel", "throughput"].map(Cell::Word));
     }
 
     let by_build: HashMap<_, _> = rows.iter().map(|row| ((&*row.name, &*row.build), row)).collect();
@@ -65,7 +65,7 @@ fn times(run: &Run) -> Table {
         for build in &builds {
             match by_build.get(&(&*first.name, *build)) {
                 Some(row) => cells.extend(columns(run, row)),
-                None => cells.extend([Cell::Word("removed")].into_iter().chain([Cell::EMPTY; 6])),
+                None => cells.extend([Cell::Word("removed")].into_iter().chain([Cell::EMPTY; 7])),
             }
         }
         table.rows.push(cells);
@@ -73,13 +73,14 @@ fn times(run: &Run) -> Table {
     table.without_empty_columns()
 }
 
-fn columns(run: &Run, row: &Comparison) -> [Cell; 7] {
+fn columns(run: &Run, row: &Comparison) -> [Cell; 8] {
     let new = run.sides(row).new;
     [
         time(new),
         Cell::Figure(
             row.ratio.map(|_| figures::estimate(row.ratio, units::ratio)).unwrap_or_default(),
         ),
+        Cell::Word(row.per.map_or("", figures::per)),
         Cell::Verdict(row.verdict),
         Cell::Word(remark(run, row)),
         Cell::Figure(row.threshold.map(units::percent).unwrap_or_default()),

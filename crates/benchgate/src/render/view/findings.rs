@@ -85,7 +85,11 @@ pub fn comparison_facts(run: &Run, row: &Comparison) -> Vec<(&'static str, Strin
     facts.extend(sides.base.map(|time| ("base", time)));
     facts.extend(sides.new.map(|time| ("new", time)));
     if row.ratio.is_some() {
-        facts.push(("ratio", figures::estimate(row.ratio, units::ratio)));
+        let per = row
+            .per
+            .map(|counter| format!(" {}, as the sides' counters differ", figures::per(counter)));
+        facts
+            .push(("ratio", figures::estimate(row.ratio, units::ratio) + &per.unwrap_or_default()));
         facts.push(("limit", format!("at most {}", units::ratio(run.limit(row)))));
     }
     facts.extend(row.costs.iter().map(|check| ("cost", policy::cost(check))));

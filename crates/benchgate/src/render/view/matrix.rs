@@ -6,7 +6,7 @@ use super::report::{Run, full_name};
 use super::table::{Cell, Section, Table};
 use crate::model::results::{Counts, Metric, Results};
 use crate::model::units;
-use crate::render::words::figures::{Figure, estimate};
+use crate::render::words::figures::{self, Figure, estimate};
 use crate::render::words::verdicts;
 
 pub fn sections(runs: &[Run]) -> Vec<Section> {
@@ -34,8 +34,13 @@ pub fn sections(runs: &[Run]) -> Vec<Section> {
     });
     let comparisons = grid(runs, "benchmark", |results| {
         let each = results.comparisons.iter().map(|row| {
-            let text =
-                format!("{} {}", estimate(row.ratio, units::ratio), verdicts::verdict(row.verdict));
+            let per =
+                row.per.map(|counter| format!(" {}", figures::per(counter))).unwrap_or_default();
+            let text = format!(
+                "{}{per} {}",
+                estimate(row.ratio, units::ratio),
+                verdicts::verdict(row.verdict)
+            );
             (full_name(&row.name, Some(&row.build)), Cell::Figure(text))
         });
         each.collect()

@@ -47,6 +47,16 @@ pub fn throughput(benchmark: &Benchmark) -> String {
     each.collect::<Vec<_>>().join(", ")
 }
 
+/// What a ratio is for, where the sides' counters differ.
+pub fn per(counter: Counter) -> &'static str {
+    match counter {
+        Counter::Bytes => "per byte",
+        Counter::Chars => "per char",
+        Counter::Cycles => "per cycle",
+        Counter::Items => "per item",
+    }
+}
+
 /// One figure of an iteration, besides its time.
 #[derive(Clone, Copy)]
 pub enum Figure {

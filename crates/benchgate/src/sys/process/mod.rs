@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::sys::text::tail;
+use crate::sys::{cpu, files};
 
 const OUTPUT_LIMIT_MIB: u64 = 64;
 
@@ -25,8 +26,13 @@ pub fn interrupted() -> bool {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Options {
+pub struct Options<'a> {
     pub timeout: Option<Duration>,
+    /// Says when the child is held up by us, which does not count towards its timeout.
+    pub is_waiting: Option<&'a dyn Fn() -> bool>,
+    /// Whether the child sees to its own CPU, and to dying with us. It then starts sooner, as we
+    /// need not fork.
+    pub confines_itself: bool,
     /// The one CPU to run on.
     pub cpu: Option<usize>,
     /// Chooses the lines of the child's stderr to pass on to ours, as they come.
@@ -68,7 +74,7 @@ pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
     ensure!(!interrupted(), "interrupted");
 
     // Files, not pipes: no reader has to wake up while the child is being timed.
-    let capture = || tempfile::tempfile().context("cannot make a temporary file");
+    let capture = || files::anonymous().context("cannot make a temporary file");
     let (stdout, stderr) = (capture()?, capture()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let mut relayed = 0;
@@ -77,11 +83,18 @@ pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
         (size(&stdout) + size(&stderr) > OUTPUT_LIMIT_MIB << 20).then_some(Fault::Flooded)
     };
 
+    if !options.confines_itself {
+        cpu::confine(command, options.cpu);
+    }
     let start = Instant::now();
-    let mut cut_off = None;
-    let (status, parallel) = child::run(command, options.cpu, || {
+    let (mut cut_off, mut last_look, mut has_run) = (None, start, Duration::ZERO);
+    let (status, parallel) = child::run(command, || {
         relay(&stderr, &mut relayed, options);
-        let overdue = options.timeout.filter(|&limit| start.elapsed() > limit);
+        let since_last_look = std::mem::replace(&mut last_look, Instant::now()).elapsed();
+        if !options.is_waiting.is_some_and(|is_waiting| is_waiting()) {
+            has_run += since_last_look;
+        }
+        let overdue = options.timeout.filter(|&limit| has_run > limit);
         cut_off = cut_off.or(overdue.map(Fault::TimedOut)).or_else(flooded);
         cut_off.is_some() || interrupted()
     })

@@ -9,10 +9,8 @@ use crate::sys::cpu;
 /// Returns the status, and whether the child started threads or processes.
 pub fn run(
     command: &mut Command,
-    cpu: Option<usize>,
     mut should_kill: impl FnMut() -> bool,
 ) -> io::Result<(ExitStatus, bool)> {
-    cpu::confine(command, cpu);
     let mut child = command.spawn()?;
     loop {
         if let Some(status) = child.try_wait()? {

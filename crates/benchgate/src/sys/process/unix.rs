@@ -13,10 +13,8 @@ use crate::sys::cpu;
 /// Returns the status, and whether the child started threads or processes.
 pub fn run(
     command: &mut Command,
-    cpu: Option<usize>,
     mut should_kill: impl FnMut() -> bool,
 ) -> io::Result<(ExitStatus, bool)> {
-    cpu::confine(command, cpu);
     let mut child = command.process_group(0).spawn()?;
     let pid = Pid::from_child(&child);
     let (exit_sender, exit) = mpsc::channel();

@@ -1,19 +1,19 @@
 //! Judges the rules that need their benchmarks run: those on time, and those on counts.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::case::{Case, Reference};
 use crate::divan;
 use crate::judge::{self, time};
-use crate::measure::Meter;
+use crate::measure::Engine;
+use crate::measure::SubjectId;
 use crate::model::names;
 use crate::model::results::{Check, Found, Limit, Note, Results, RuleKind, RuleResult, Verdict};
 use crate::rules::Rule;
-use crate::workflow::lab::{Lab, SubjectId};
 use crate::workflow::rounds::{self, Ending, Question};
+use crate::workflow::session::Session;
 
 /// What becomes of count rules.
 pub enum Counts {
@@ -28,13 +28,7 @@ pub enum Counts {
 type Variants<'a> = HashMap<&'a str, Vec<SubjectId>>;
 
 /// Adds the cases' results, and the benchmarks that were measured for them.
-pub fn judge(
-    meter: &mut dyn Meter,
-    cases: &[Case],
-    counts: &Counts,
-    budget: Option<Duration>,
-    results: &mut Results,
-) -> Result<()> {
+pub fn judge(engine: Engine, cases: &[Case], counts: &Counts, results: &mut Results) -> Result<()> {
     let mut wanted = Vec::new();
     for case in cases {
         match (case.rule.kind, counts) {
@@ -51,26 +45,26 @@ pub fn judge(
         }
     }
 
-    let mut lab = Lab::new(meter);
-    let variants = plan(&mut lab, &wanted)?;
+    let mut session = Session::new(engine);
+    let variants = survey(&mut session, &wanted)?;
     let mut questions = Vec::new();
     for case in wanted {
-        questions
-            .extend(questions_of(&mut lab, case, &variants).with_context(|| case.rule.place())?);
+        questions.extend(
+            questions_of(&mut session, case, &variants).with_context(|| case.rule.place())?,
+        );
     }
     let (mut timed, counted): (Vec<_>, Vec<_>) =
         questions.into_iter().partition(|q| q.about.kind == RuleKind::Time);
 
     let rows = timed.len();
-    let ending = rounds::ask(&mut lab, &mut timed, budget, |question, _| {
-        judge_time(question, rows).is_settled
-    });
+    let ending =
+        rounds::ask(&mut session, &mut timed, |question, _| judge_time(question, rows).is_settled);
     results.out_of_budget = ending == Ending::OutOfBudget;
-    results.rules.extend(timed.iter().map(|question| time_result(&lab, question, rows)));
-    lab.count(counted.iter().flat_map(Question::subjects));
-    results.rules.extend(counted.iter().map(|question| count_result(&lab, question, counts)));
+    results.rules.extend(timed.iter().map(|question| time_result(&session, question, rows)));
+    session.count(counted.iter().flat_map(Question::subjects));
+    results.rules.extend(counted.iter().map(|question| count_result(&session, question, counts)));
 
-    results.benchmarks.extend(variants.values().flatten().map(|&id| lab[id].record()));
+    results.benchmarks.extend(variants.values().flatten().map(|&id| session[id].record()));
     results
         .benchmarks
         .retain(|row| row.time_ns.is_some() || row.counts.is_some() || row.note.is_some());
@@ -78,32 +72,33 @@ pub fn judge(
     Ok(())
 }
 
-fn plan<'a>(lab: &mut Lab, cases: &[&Case<'a>]) -> Result<Variants<'a>> {
+fn survey<'a>(session: &mut Session, cases: &[&Case<'a>]) -> Result<Variants<'a>> {
     // By address, so that two benchmarks with one name are both kept, and refused below.
     let benches = cases.iter().flat_map(|case| case.references()).map(|reference| reference.bench);
     let benches: BTreeMap<_, _> = benches.map(|bench| (std::ptr::from_ref(bench), bench)).collect();
     let benches = Vec::from_iter(benches.into_values());
     divan::ensure_distinct(benches.iter().copied())?;
-    Ok(benches.iter().map(|bench| bench.name.as_str()).zip(lab.plan(&benches)).collect())
+    Ok(benches.iter().map(|bench| bench.name.as_str()).zip(session.survey(&benches)).collect())
 }
 
 /// One question for each thread count that the case covers.
 fn questions_of<'a>(
-    lab: &mut Lab,
+    session: &mut Session,
     case: &Case<'a>,
     variants: &Variants,
 ) -> Result<Vec<Question<&'a Rule>>> {
     let subjects = match case.subject.threads {
-        Some(_) => vec![variant(lab, case.subject, None, variants)?],
+        Some(_) => vec![variant(session, case.subject, None, variants)?],
         None => variants[case.subject.bench.name.as_str()].clone(),
     };
     let mut questions = Vec::new();
     for subject in subjects {
-        let versus =
-            case.versus.map(|versus| variant(lab, versus, lab[subject].bench.threads, variants));
+        let versus = case
+            .versus
+            .map(|versus| variant(session, versus, session[subject].bench.threads, variants));
         let mut versus = versus.transpose()?;
         if versus == Some(subject) {
-            versus = Some(lab.twin(subject));
+            versus = Some(session.twin(subject));
         }
         questions.push(Question {
             tolerance: tolerance(case.rule),
@@ -113,7 +108,7 @@ fn questions_of<'a>(
     Ok(questions)
 }
 
-/// A limit just beside 1 asks whether two times are nearly the same, which takes longer rounds.
+/// A limit just beside 1 asks whether two times are nearly the same, so long runs are shortened less readily.
 fn tolerance(rule: &Rule) -> f64 {
     let [Limit::Ratio(bounds)] = rule.limits[..] else { return rounds::USUAL_TOLERANCE };
     let distances = bounds.min.into_iter().chain(bounds.max).map(|limit| (limit - 1.0).abs());
@@ -122,38 +117,38 @@ fn tolerance(rule: &Rule) -> f64 {
 
 /// The subject with the thread count that the rule gave or, if it gave none, with `otherwise`.
 fn variant(
-    lab: &Lab,
+    session: &Session,
     reference: Reference,
     otherwise: Option<u32>,
     variants: &Variants,
 ) -> Result<SubjectId> {
     let ids = &variants[reference.bench.name.as_str()];
     if let [only] = ids[..]
-        && (reference.threads.is_none() || lab[only].plan.is_err())
+        && (reference.threads.is_none() || session[only].replay.is_err())
     {
         return Ok(only);
     }
     let threads = reference.threads.or(otherwise);
-    ids.iter().copied().find(|&id| lab[id].bench.threads == threads).with_context(|| {
-        let known: Vec<_> = ids.iter().map(|&id| lab[id].bench.name.as_str()).collect();
+    ids.iter().copied().find(|&id| session[id].bench.threads == threads).with_context(|| {
+        let known: Vec<_> = ids.iter().map(|&id| session[id].bench.name.as_str()).collect();
         format!("`{}` must be one of: {}", reference.name(), known.join(", "))
     })
 }
 
-fn result(lab: &Lab, question: &Question<&Rule>, verdict: Verdict) -> RuleResult {
-    let name = |id: SubjectId| lab[id].bench.name.as_str();
+fn result(session: &Session, question: &Question<&Rule>, verdict: Verdict) -> RuleResult {
+    let name = |id: SubjectId| session[id].bench.name.as_str();
     judge::result(question.about, name(question.subject), question.versus.map(name), verdict)
 }
 
 /// The result of a rule whose benchmarks could not be run.
-fn obstructed(lab: &Lab, question: &Question<&Rule>) -> Option<RuleResult> {
-    let note = lab.obstacle(question.subjects())?;
+fn obstructed(session: &Session, question: &Question<&Rule>) -> Option<RuleResult> {
+    let note = session.obstacle(question.subjects())?;
     // A family may have members that skip themselves. A rule that can never be judged is an error.
     let is_passed_over =
-        lab[question.subject].is_skipped() && question.about.subject.has_wildcards();
+        session[question.subject].is_skipped() && question.about.subject.has_wildcards();
     let verdict =
         if note == Note::Skipped && !is_passed_over { Verdict::Error } else { note.verdict() };
-    Some(RuleResult { note: Some(note), ..result(lab, question, verdict) })
+    Some(RuleResult { note: Some(note), ..result(session, question, verdict) })
 }
 
 fn judge_time(question: &Question<&Rule>, rows: usize) -> time::Judged {
@@ -163,46 +158,48 @@ fn judge_time(question: &Question<&Rule>, rows: usize) -> time::Judged {
     time::rule(&question.observations, bounds, rows)
 }
 
-fn time_result(lab: &Lab, question: &Question<&Rule>, rows: usize) -> RuleResult {
-    obstructed(lab, question).unwrap_or_else(|| {
+fn time_result(session: &Session, question: &Question<&Rule>, rows: usize) -> RuleResult {
+    obstructed(session, question).unwrap_or_else(|| {
         let time::Judged { verdict, estimate, rounds, note, .. } = judge_time(question, rows);
         let found = estimate.map(|estimate| Found::Number(estimate.median));
         let checks = vec![Check { limit: question.about.limits[0].clone(), found }];
-        RuleResult { estimate, forks: rounds, note, checks, ..result(lab, question, verdict) }
+        RuleResult { estimate, forks: rounds, note, checks, ..result(session, question, verdict) }
     })
 }
 
-fn count_result(lab: &Lab, question: &Question<&Rule>, counts: &Counts) -> RuleResult {
-    if let Some(result) = obstructed(lab, question) {
+fn count_result(session: &Session, question: &Question<&Rule>, counts: &Counts) -> RuleResult {
+    if let Some(result) = obstructed(session, question) {
         return result;
     }
-    let counts_of = |id: SubjectId| lab[id].record().counts;
-    let fault = question.subjects().find_map(|id| lab[id].counting_fault());
+    let counts_of = |id: SubjectId| session[id].record().counts;
+    let fault = question.subjects().find_map(|id| session[id].counting_fault());
     match (counts_of(question.subject), fault) {
         (Some(own), None) => {
             let versus = question.versus.and_then(counts_of);
             let judge::count::Judged { verdict, checks, note } =
                 judge::count::judge(&question.about.limits, &own, versus.as_ref());
-            RuleResult { checks, note, ..result(lab, question, verdict) }
+            RuleResult { checks, note, ..result(session, question, verdict) }
         }
         (_, fault) => {
             let note = fault.cloned().unwrap_or(Note::NeedsValgrind);
             let verdict =
                 if matches!(counts, Counts::Required) { Verdict::Error } else { Verdict::NotRun };
-            RuleResult { note: Some(note), ..result(lab, question, verdict) }
+            RuleResult { note: Some(note), ..result(session, question, verdict) }
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::divan::{Filter, Selection};
+    use crate::measure::fake::Behaviour::{self, *};
+    use crate::measure::fake::FakeRunner;
     use crate::model::results::Environment;
     use crate::rules;
     use crate::workflow::check::names::BenchNames;
-    use crate::workflow::fake::Behaviour::{self, *};
-    use crate::workflow::fake::FakeMeter;
 
     const SCRIPT: [(&str, Behaviour); 8] = [
         ("b::fast", Takes(10.0)),
@@ -216,15 +213,15 @@ mod tests {
     ];
 
     fn check(text: &str, counts: &Counts) -> Result<Vec<Verdict>> {
-        let mut meter = FakeMeter::default();
-        let (known, filter) = (meter.benches(&SCRIPT), Filter::new(&Selection::default())?);
+        let mut runner = FakeRunner::default();
+        let (known, filter) = (runner.benches(&SCRIPT), Filter::new(&Selection::default())?);
         let file = rules::parse(&text.replace("; ", "\n"), "rules")?;
         let mut cases = Vec::new();
         for rule in &file.rules {
             cases.extend(BenchNames { known: &known, filter: &filter, package: None }.cases(rule)?);
         }
         let mut results = Results::new(Environment::default());
-        judge(&mut meter, &cases, counts, Some(Duration::from_secs(1)), &mut results)?;
+        judge(runner.engine(Some(Duration::from_secs(1))), &cases, counts, &mut results)?;
         Ok(results.verdicts())
     }
 

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 
 use super::{Counting, Options, Suite};
 use crate::build::Project;
-use crate::measure::{Machine, Meter, counts};
+use crate::measure::{Engine, Machine, Runner, counts};
 use crate::model::results::{Note, Results, RuleKind};
 use crate::rules::{self, RulesFile};
 use crate::sys::console;
@@ -34,10 +34,11 @@ pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
         Counting::Never => Counts::LeftOut(Note::CountsLeftOut),
     };
     let will_count = has_count_rules && !matches!(counts, Counts::LeftOut(_));
-    let mut machine = Machine::new(options.limits, will_count, &project.target_dir);
+    let machine = Machine::new();
+    let engine = Engine { runner: &machine, limits: options.limits, will_count };
     let mut results = Results::new(suite.environment(machine.pinned_cpu()));
     results.rules = expansion.settled;
-    measured::judge(&mut machine, &expansion.cases, &counts, options.limits.budget, &mut results)?;
+    measured::judge(engine, &expansion.cases, &counts, &mut results)?;
 
     results.rules.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     if !results.verdict().is_judged() {

@@ -4,19 +4,21 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
+use crate::judge::time::TOO_FAST_NS;
+use crate::measure::SubjectId;
 use crate::model::Pair;
 use crate::model::results::{Benchmark, Comparison, Verdict};
 use crate::sys::{console, process};
-use crate::workflow::lab::{Lab, SubjectId};
 use crate::workflow::profile::Profile;
 use crate::workflow::profile::causes::{self, Evidence};
 use crate::workflow::profile::naming::Namers;
+use crate::workflow::session::Session;
 
 const FAILURES_EXPLAINED: usize = 10;
 
-/// `rows` come with their subjects, the worst first. No verdict changes.
+/// `rows` come with their subjects, the worst first. Only a crash changes a verdict.
 pub fn failures(
-    lab: &mut Lab,
+    session: &mut Session,
     rows: &mut [(Comparison, Pair<SubjectId>)],
     records: &mut BTreeMap<SubjectId, Benchmark>,
 ) {
@@ -26,16 +28,19 @@ pub fn failures(
     let mut namers = Namers::default();
     for (row, ids) in failed {
         if let (Err(error), false) =
-            (explain(lab, row, *ids, records, &mut namers), process::interrupted())
+            (explain(session, row, *ids, records, &mut namers), process::interrupted())
         {
             console::note(&format!("cannot say why `{}` failed: {error:#}", row.name));
+        }
+        if let Some(crash) = session.obstacle([ids.base, ids.new]) {
+            (row.verdict, row.note) = (crash.verdict(), Some(crash));
         }
         progress.inc(1);
     }
 }
 
 fn explain(
-    lab: &mut Lab,
+    session: &mut Session,
     row: &mut Comparison,
     ids: Pair<SubjectId>,
     records: &mut BTreeMap<SubjectId, Benchmark>,
@@ -43,11 +48,14 @@ fn explain(
 ) -> Result<()> {
     let base_ns = records[&ids.base].time_ns.context("it has no time")?.median;
     // The paired ratio is far more exact than the ratio of the two times.
-    let new_ns =
-        base_ns.max(crate::judge::time::TOO_FAST_NS) * row.ratio.context("it has no ratio")?.median;
-    let Pair { base, new } = Profile::take_both(lab, ids, new_ns / base_ns - 1.0, namers)?;
+    let ratio = row.ratio.context("it has no ratio")?.median;
+    let items =
+        |id| row.per.and_then(|counter| records[&id].counters.get(&counter)).unwrap_or(&1.0);
+    let new_ns = base_ns.max(TOO_FAST_NS) * ratio * items(ids.new) / items(ids.base);
+    let Pair { base, new } = Profile::take_both(session, ids, ratio - 1.0, namers)?;
     let evidence = |id: SubjectId, profile, time_ns| {
-        let executions = lab[id].counted.iter().flatten().next().map(|counted| &counted.executions);
+        let executions =
+            session[id].counted.iter().flatten().next().map(|counted| &counted.executions);
         Evidence { profile, time_ns, executions }
     };
     let explanation = causes::explain(Pair {

@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, ensure};
 
 use crate::divan::Bench;
+use crate::measure::SubjectId;
 use crate::model::Pair;
 use crate::model::results::Note;
-use crate::workflow::lab::{Lab, SubjectId};
+use crate::workflow::session::Session;
 
 /// One build's selected benchmarks.
 pub struct Contender {
@@ -24,8 +25,8 @@ pub struct Lineup {
     pub removed: Vec<Bench>,
 }
 
-/// Plans every benchmark that will be timed. Gives a lineup for each of `new`.
-pub fn line_up(lab: &mut Lab, base: &Contender, new: &[&Contender]) -> Result<Vec<Lineup>> {
+/// Surveys every benchmark that will be timed. Gives a lineup for each of `new`.
+pub fn line_up(session: &mut Session, base: &Contender, new: &[&Contender]) -> Result<Vec<Lineup>> {
     let names = |side: &Contender| {
         side.benches.iter().map(|bench| bench.name.clone()).collect::<HashSet<_>>()
     };
@@ -40,7 +41,7 @@ pub fn line_up(lab: &mut Lab, base: &Contender, new: &[&Contender]) -> Result<Ve
         base.benches.iter().filter(|bench| in_new.iter().any(|names| names.contains(&bench.name)));
     wanted.extend(shared.map(|bench| (None, bench)));
     wanted.sort_by_key(|(side, bench)| (!in_base.contains(&bench.name), &bench.name, *side));
-    let planned = lab.plan(&Vec::from_iter(wanted.iter().map(|(_, bench)| *bench)));
+    let planned = session.survey(&Vec::from_iter(wanted.iter().map(|(_, bench)| *bench)));
     let variants: HashMap<_, _> =
         wanted.iter().map(|(side, bench)| (*side, bench.name.as_str())).zip(planned).collect();
 
@@ -52,7 +53,7 @@ pub fn line_up(lab: &mut Lab, base: &Contender, new: &[&Contender]) -> Result<Ve
             .extend(base.benches.iter().filter(|bench| !names.contains(&bench.name)).cloned());
         for name in side.benches.iter().map(|bench| bench.name.as_str()) {
             let base = variants.get(&(None, name)).map_or(&[][..], Vec::as_slice);
-            lineup.add(lab, Pair { base, new: &variants[&(Some(n), name)] });
+            lineup.add(session, Pair { base, new: &variants[&(Some(n), name)] });
         }
         ensure!(
             !(lineup.shared.is_empty() && lineup.removed.is_empty()),
@@ -62,47 +63,36 @@ pub fn line_up(lab: &mut Lab, base: &Contender, new: &[&Contender]) -> Result<Ve
         );
         lineups.push(lineup);
     }
-    match_up(lab, &lineups);
     Ok(lineups)
 }
 
 impl Lineup {
     /// Takes one benchmark's subjects on each side: one for each thread count.
-    fn add(&mut self, lab: &Lab, variants: Pair<&[SubjectId]>) {
+    fn add(&mut self, session: &Session, variants: Pair<&[SubjectId]>) {
         // One that could not be planned has not shown its thread counts.
-        let is_unplanned = |ids: &[SubjectId]| matches!(ids, [id] if lab.obstacle([*id]).is_some_and(|note| note != Note::Skipped));
+        let is_unplanned = |ids: &[SubjectId]| matches!(ids, [id] if session.obstacle([*id]).is_some_and(|note| note != Note::Skipped));
         if !variants.base.is_empty() && (is_unplanned(variants.base) || is_unplanned(variants.new))
         {
             return self.shared.push(variants.map(|ids| ids[0]));
         }
         let partner = |id: SubjectId, others: &[SubjectId]| {
             let is_partner = |other: &SubjectId| {
-                (&lab[*other].bench.name, lab[*other].is_skipped())
-                    == (&lab[id].bench.name, lab[id].is_skipped())
+                (&session[*other].bench.name, session[*other].is_skipped())
+                    == (&session[id].bench.name, session[id].is_skipped())
             };
             others.iter().copied().find(is_partner)
         };
         for &new in variants.new {
             match partner(new, variants.base) {
                 Some(base) => self.shared.push(Pair { base, new }),
-                None if !lab[new].is_skipped() => self.added.push(new),
+                None if !session[new].is_skipped() => self.added.push(new),
                 None => {}
             }
         }
         for &base in variants.base {
-            if partner(base, variants.new).is_none() && !lab[base].is_skipped() {
-                self.removed.push(lab[base].bench.clone());
+            if partner(base, variants.new).is_none() && !session[base].is_skipped() {
+                self.removed.push(session[base].bench.clone());
             }
         }
-    }
-}
-
-fn match_up(lab: &mut Lab, lineups: &[Lineup]) {
-    let mut builds = std::collections::BTreeMap::<_, Vec<_>>::new();
-    for pair in lineups.iter().flat_map(|lineup| &lineup.shared) {
-        builds.entry(pair.base).or_insert_with(|| vec![pair.base]).push(pair.new);
-    }
-    for ids in builds.values() {
-        lab.match_up(ids);
     }
 }

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use super::{Counting, Options, Suite};
 use crate::build::{Build, Project, Spec};
 use crate::divan::{self, Bench};
-use crate::measure::{Machine, Meter, counts};
+use crate::measure::{Engine, Machine, Runner, counts};
 use crate::model::results::{Results, Side};
 use crate::model::{Pair, names};
 use crate::rules::{self, RulesFile};
@@ -68,11 +68,12 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
     let settings = Settings {
         threshold: own.threshold,
         allow_removed: own.allow_removed,
-        budget: options.limits.budget,
         counting: options.counting,
         can_count: options.counting == Counting::Always || (has_limits && can_count()),
     };
-    let mut machine = Machine::new(options.limits, settings.can_count, &project.target_dir);
+    let machine = Machine::new();
+    let engine =
+        Engine { runner: &machine, limits: options.limits, will_count: settings.can_count };
     let environment = |suite: &Suite| suite.environment(machine.pinned_cpu());
     let mut results = Results::new(environment(&suites[1]));
     for ((label, suite), spec) in labels.into_iter().zip(&suites).zip(&specs) {
@@ -82,7 +83,7 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
             is_revision: spec.rev.is_some(),
         });
     }
-    rows::judge(&mut machine, &base, &new, &settings, &mut results)?;
+    rows::judge(engine, &base, &new, &settings, &mut results)?;
     Ok(results)
 }
 

@@ -1,7 +1,6 @@
 //! Measures a lineup, and gives each of its rows a verdict.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,15 +10,16 @@ use super::policy::{self, Policies, Terms};
 use crate::code::diff;
 use crate::divan::Bench;
 use crate::judge::{cost, time};
-use crate::measure::Meter;
+use crate::measure::Engine;
+use crate::measure::SubjectId;
 use crate::model::results::{
     Benchmark, Comparison, Cost, CostCheck, Loosening, Note, Presence, Results, Unmatched, Verdict,
 };
 use crate::model::{Pair, names};
 use crate::workflow::Counting;
 use crate::workflow::kernels::Kernels;
-use crate::workflow::lab::{Lab, SubjectId};
 use crate::workflow::rounds::{self, Ending, Question};
+use crate::workflow::session::Session;
 
 /// For a benchmark that is timed, but not judged.
 const ROUNDS_TO_REPORT: usize = 12;
@@ -27,7 +27,6 @@ const ROUNDS_TO_REPORT: usize = 12;
 pub struct Settings {
     pub threshold: f64,
     pub allow_removed: bool,
-    pub budget: Option<Duration>,
     pub counting: Counting,
     pub can_count: bool,
 }
@@ -43,26 +42,26 @@ struct Row<'a> {
 
 /// Each new side comes with its policies.
 pub fn judge(
-    meter: &mut dyn Meter,
+    engine: Engine,
     base: &Contender,
     new: &[(Contender, Policies)],
     settings: &Settings,
     results: &mut Results,
 ) -> Result<()> {
-    let mut lab = Lab::new(meter);
+    let mut session = Session::new(engine);
     let lineups =
-        lineup::line_up(&mut lab, base, &Vec::from_iter(new.iter().map(|(side, _)| side)))?;
+        lineup::line_up(&mut session, base, &Vec::from_iter(new.iter().map(|(side, _)| side)))?;
     let mut questions = Vec::new();
     for (lineup, (side, policies)) in lineups.iter().zip(new) {
-        questions.extend(questions_of(&lab, lineup, &side.label, policies, settings));
-        results.loosened.extend(loosened(&lab, lineup, &side.label, policies, settings));
+        questions.extend(questions_of(&session, lineup, &side.label, policies, settings));
+        results.loosened.extend(loosened(&session, lineup, &side.label, policies, settings));
         let removals =
             lineup.removed.iter().map(|bench| removal(bench, &side.label, policies, settings));
         results.unmatched.extend(removals);
     }
 
     let gated = questions.iter().filter(|question| is_gated(question)).count();
-    let ending = rounds::ask(&mut lab, &mut questions, settings.budget, |question, _| {
+    let ending = rounds::ask(&mut session, &mut questions, |question, _| {
         if is_gated(question) {
             time::comparison(&question.observations, question.about.terms.threshold, gated)
                 .is_settled
@@ -71,10 +70,10 @@ pub fn judge(
         }
     });
     let to_count: Vec<_> =
-        questions.iter().filter(|question| needs_counts(&lab, question, settings)).collect();
-    lab.count(to_count.into_iter().flat_map(Question::subjects));
+        questions.iter().filter(|question| needs_counts(&session, question, settings)).collect();
+    session.count(to_count.into_iter().flat_map(Question::subjects));
 
-    let mut records = records(&lab, &base.label, &questions);
+    let mut records = records(&session, &base.label, &questions);
     let mut rows = Vec::new();
     for question in &questions {
         let new = &records[&question.subject];
@@ -82,14 +81,14 @@ pub fn judge(
             Some(base) => {
                 let sides = Pair { base: &records[&base], new };
                 let ids = Pair { base, new: question.subject };
-                rows.push((comparison(&lab, question, sides, gated, settings), ids));
+                rows.push((comparison(&session, question, sides, gated, settings), ids));
             }
             None => results.unmatched.push(addition(new, question.about.build)),
         }
     }
     let ratio = |row: &Comparison| row.ratio.map_or(1.0, |ratio| ratio.median);
     rows.sort_by(|(a, _), (b, _)| a.verdict.cmp(&b.verdict).then(ratio(b).total_cmp(&ratio(a))));
-    explain::failures(&mut lab, &mut rows, &mut records);
+    explain::failures(&mut session, &mut rows, &mut records);
     results.comparisons = rows.into_iter().map(|(row, _)| row).collect();
     results.benchmarks = records.into_values().collect();
     results.threshold = Some(settings.threshold);
@@ -101,7 +100,7 @@ pub fn judge(
 }
 
 fn questions_of<'a>(
-    lab: &Lab,
+    session: &Session,
     lineup: &Lineup,
     build: &'a str,
     policies: &'a Policies,
@@ -111,7 +110,7 @@ fn questions_of<'a>(
     let added = lineup.added.iter().map(|&id| (id, None));
     let mut questions = Vec::new();
     for (subject, versus) in shared.chain(added) {
-        let bench = &lab[subject].bench;
+        let bench = &session[subject].bench;
         let mut usual = policies.terms(bench, settings.threshold).new;
         if settings.counting == Counting::Never {
             usual.max_ratios.clear();
@@ -133,8 +132,8 @@ fn is_gated(question: &Question<Row>) -> bool {
 }
 
 /// Divan's `AllocProfiler`, where a benchmark has it, gives the figures on memory without Valgrind.
-fn needs_counts(lab: &Lab, question: &Question<Row>, settings: &Settings) -> bool {
-    let has_memory = question.subjects().all(|id| lab[id].record().memory.is_some());
+fn needs_counts(session: &Session, question: &Question<Row>, settings: &Settings) -> bool {
+    let has_memory = question.subjects().all(|id| session[id].record().memory.is_some());
     let is_counted = |cost: &Cost| *cost == Cost::Instructions || !has_memory;
     let is_limited =
         question.versus.is_some() && question.about.terms.max_ratios.keys().any(is_counted);
@@ -142,7 +141,7 @@ fn needs_counts(lab: &Lab, question: &Question<Row>, settings: &Settings) -> boo
 }
 
 fn records(
-    lab: &Lab,
+    session: &Session,
     base_label: &str,
     questions: &[Question<Row>],
 ) -> BTreeMap<SubjectId, Benchmark> {
@@ -153,8 +152,8 @@ fn records(
         for (id, label) in base.into_iter().chain([(question.subject, question.about.build)]) {
             records.entry(id).or_insert_with(|| Benchmark {
                 build: Some(label.to_owned()),
-                code: kernels.explanation(&lab[id].bench),
-                ..lab[id].record()
+                code: kernels.explanation(&session[id].bench),
+                ..session[id].record()
             });
         }
     }
@@ -169,7 +168,7 @@ fn cost_checks(terms: &Terms, sides: Pair<&Benchmark>) -> Vec<CostCheck> {
 }
 
 fn comparison(
-    lab: &Lab,
+    session: &Session,
     question: &Question<Row>,
     sides: Pair<&Benchmark>,
     gated: usize,
@@ -178,11 +177,11 @@ fn comparison(
     let Row { build, usual, terms, accepted } = &question.about;
     let mut judged = time::comparison(&question.observations, terms.threshold, gated);
     let mut costs = Vec::new();
-    match lab.obstacle(question.subjects()) {
+    match session.obstacle(question.subjects()) {
         Some(note) => judged = judged.overruled_by(note),
         None => costs = cost_checks(terms, sides),
     }
-    let counting_fault = question.subjects().find_map(|id| lab[id].counting_fault());
+    let counting_fault = question.subjects().find_map(|id| session[id].counting_fault());
     let (mut verdict, mut note) = (judged.verdict, judged.note);
     if let Some(fault) = counting_fault {
         (verdict, note) = (Verdict::Error, Some(fault.clone()));
@@ -206,6 +205,7 @@ fn comparison(
         name: sides.new.name.clone(),
         build: (*build).to_owned(),
         ratio: judged.estimate,
+        per: judged.per,
         verdict,
         fork_ratios: judged.rounds,
         code: sides
@@ -248,14 +248,14 @@ fn removal(bench: &Bench, build: &str, policies: &Policies, settings: &Settings)
 }
 
 fn loosened(
-    lab: &Lab,
+    session: &Session,
     lineup: &Lineup,
     build: &str,
     policies: &Policies,
     settings: &Settings,
 ) -> Vec<Loosening> {
     let mut all = Vec::<Loosening>::new();
-    for bench in lineup.shared.iter().map(|pair| &lab[pair.new].bench) {
+    for bench in lineup.shared.iter().map(|pair| &session[pair.new].bench) {
         for change in policy::relaxations(&policies.terms(bench, settings.threshold)) {
             match all.iter_mut().find(|known| known.change == change) {
                 Some(known) => known.benchmarks.push(bench.name.clone()),

@@ -3,29 +3,31 @@
 use std::time::Duration;
 
 use super::*;
+use crate::measure::fake::Behaviour::*;
+use crate::measure::fake::{self, FakeRunner};
 use crate::model::results::Verdict::{self, *};
-use crate::model::results::{Cost, Environment, Note, Presence, Relaxed};
-use crate::workflow::fake::Behaviour::{self, *};
-use crate::workflow::fake::FakeMeter;
-
-type Script<'a> = &'a [(&'a str, Behaviour)];
+use crate::model::results::{Cost, Counter, Environment, Note, Presence, Relaxed};
 
 const SETTINGS: Settings = Settings {
     threshold: 0.05,
     allow_removed: false,
-    budget: Some(Duration::from_secs(2)),
     counting: Counting::WhereLimited,
     can_count: true,
 };
 
 /// In `rules`, a semicolon ends a line.
-fn compare_with(scripts: Pair<Script>, rules: Pair<&str>, settings: &Settings) -> Results {
-    let mut meter = FakeMeter::default();
-    let base = Contender { label: "base".to_owned(), benches: meter.benches(scripts.base) };
-    let new = Contender { label: "new".to_owned(), benches: meter.benches(scripts.new) };
+fn compare_with(
+    scripts: Pair<&[(&str, impl Into<fake::Script> + Copy)]>,
+    rules: Pair<&str>,
+    settings: &Settings,
+) -> Results {
+    let mut runner = FakeRunner::default();
+    let base = Contender { label: "base".to_owned(), benches: runner.benches(scripts.base) };
+    let new = Contender { label: "new".to_owned(), benches: runner.benches(scripts.new) };
     let files = rules.map(|text| vec![rules::parse(&text.replace("; ", "\n"), "rules").unwrap()]);
     let mut results = Results::new(Environment::default());
-    rows::judge(&mut meter, &base, &[(new, Policies::new(files))], settings, &mut results).unwrap();
+    let engine = runner.engine(Some(Duration::from_secs(2)));
+    rows::judge(engine, &base, &[(new, Policies::new(files))], settings, &mut results).unwrap();
     results
 }
 
@@ -48,7 +50,7 @@ fn each_change_gets_its_verdict() {
         (Skips, Skips, NotRun, Some(Note::Skipped)),
         (ThreadsApart(9.0), ThreadsApart(9.0), Undecided, Some(Note::ThreadsApart)),
         (Takes(9.0), CrashesInRound(9.0, 4), Error, Some(crashed.clone())),
-        (OnThreads(9.0), CrashesInRound(9.0, 0), Error, Some(crashed)),
+        (OnThreads(9.0), CrashesAtOnce, Error, Some(crashed)),
     ] {
         let other = ("b::other", Takes(1.0));
         let scripts = Pair { base: &[("b::a", base), other][..], new: &[("b::a", new), other] };
@@ -57,6 +59,31 @@ fn each_change_gets_its_verdict() {
         assert_eq!((row("b::a").verdict, &row("b::a").note), (verdict, &note));
         assert_eq!((row("b::other").verdict, results.unmatched.len()), (Pass, 0));
     }
+}
+
+#[test]
+fn the_time_of_an_item_is_judged_where_the_counters_differ() {
+    let row = |ns, items| {
+        let counted = |ns, items| [("b::a", fake::Script { items, ..Takes(ns).into() })];
+        let scripts = Pair { base: &counted(100.0, Some(1000.0))[..], new: &counted(ns, items) };
+        let row = compare_with(scripts, Pair::default(), &SETTINGS).comparisons.remove(0);
+        (row.verdict, row.ratio.unwrap().median, row.per)
+    };
+    assert_eq!(row(200.0, Some(2000.0)), (Pass, 1.0, Some(Counter::Items)));
+    assert_eq!(row(100.0, Some(500.0)), (Fail, 2.0, Some(Counter::Items)));
+    assert_eq!(row(200.0, Some(1000.0)), (Fail, 2.0, None));
+    assert_eq!(row(200.0, None), (Fail, 2.0, None));
+}
+
+#[test]
+fn a_crash_while_a_failure_is_explained_is_an_error_too() {
+    let verdict = |crashes_in_process| {
+        let new = fake::Script { crashes_in_process, ..Takes(200.0).into() };
+        let scripts = Pair { base: &[("b::a", Takes(100.0).into())][..], new: &[("b::a", new)] };
+        compare_with(scripts, Pair::default(), &SETTINGS).verdict()
+    };
+    // Planning takes three processes, and eight rounds take two each.
+    assert_eq!([verdict(None), verdict(Some(3 + 8 * 2))], [Fail, Error]);
 }
 
 #[test]

@@ -6,13 +6,14 @@ pub mod naming;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
-use super::lab::{Lab, SubjectId};
+use super::session::Session;
+use crate::divan::Bench;
 use crate::divan::hook::Stacks;
-use crate::measure::Plan;
+use crate::measure::SubjectId;
 use crate::model::Pair;
-use crate::model::results::{Benchmark, Note, Share, Stack};
+use crate::model::results::{Benchmark, Share, Stack};
 use naming::{Call, Namer, Namers};
 
 /// The most functions, and stacks, that are saved for one benchmark.
@@ -31,30 +32,29 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Runs the subject once more, to sample it.
-    pub fn take(lab: &mut Lab, id: SubjectId, namers: &mut Namers) -> Result<Self> {
-        let plans = [plan_of(lab, id)?];
-        Self::name(&plans[0], lab.meter.sample(&plans, FINE).remove(0)?, namers)
+    /// Runs the subject again, to sample it.
+    pub fn take(session: &mut Session, id: SubjectId, namers: &mut Namers) -> Result<Self> {
+        let stacks = session.sample(&[id], FINE)?.remove(0);
+        Self::name(&session[id].bench, stacks, namers)
     }
 
     /// Both sides, sampled finely enough to show a difference of `tolerance`.
     pub fn take_both(
-        lab: &mut Lab,
+        session: &mut Session,
         ids: Pair<SubjectId>,
         tolerance: f64,
         namers: &mut Namers,
     ) -> Result<Pair<Self>> {
-        let plans = [plan_of(lab, ids.base)?, plan_of(lab, ids.new)?];
-        let mut sampled = lab.meter.sample(&plans, tolerance);
-        let (new, base) = (sampled.remove(1)?, sampled.remove(0)?);
+        let mut sampled = session.sample(&[ids.base, ids.new], tolerance)?;
+        let (new, base) = (sampled.remove(1), sampled.remove(0));
         Ok(Pair {
-            base: Self::name(&plans[0], base, namers)?,
-            new: Self::name(&plans[1], new, namers)?,
+            base: Self::name(&session[ids.base].bench, base, namers)?,
+            new: Self::name(&session[ids.new].bench, new, namers)?,
         })
     }
 
-    fn name(plan: &Plan, sampled: Stacks, namers: &mut Namers) -> Result<Self> {
-        let namer = namers.of(&plan.bench.program.target)?;
+    fn name(bench: &Bench, sampled: Stacks, namers: &mut Namers) -> Result<Self> {
+        let namer = namers.of(&bench.program.target)?;
         let mut profile =
             Self { stacks: Vec::new(), hits: HashMap::new(), samples: 0, namer: namer.clone() };
         for (locations, count) in sampled {
@@ -69,7 +69,7 @@ impl Profile {
         ensure!(
             profile.samples > 0,
             "`{}` spends too little of its run in timed code to be sampled",
-            plan.bench.name
+            bench.name
         );
         Ok(profile)
     }
@@ -116,13 +116,6 @@ impl Profile {
         benchmark.stacks = ranked(paths).into_iter().take(STACKS_SAVED).map(stack).collect();
         benchmark.profile = self.shares();
     }
-}
-
-fn plan_of(lab: &Lab, id: SubjectId) -> Result<Plan> {
-    lab[id].plan.clone().map_err(|note| match note {
-        Note::Crashed { message } => anyhow!(message),
-        _ => anyhow!("`{}` did not run anything", lab[id].bench.name),
-    })
 }
 
 /// Adds up the counts of equal keys. The largest sum comes first.

@@ -1,5 +1,6 @@
 //! The hook: a preloaded library that wraps `clock_gettime`, and so sees every sample that an
 //! unmodified Divan executable takes. `../protocol.rs` says what it is told, and what it reports.
+//! It only logs and waits; `measure` decides what the figures mean.
 //!
 //! `build.rs` compiles it alone, with no dependencies. It never allocates once it is attached.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -12,7 +13,6 @@ mod profile;
 #[path = "../protocol.rs"]
 mod protocol;
 mod reads;
-mod ring;
 mod samples;
 mod threads;
 mod ticks;
@@ -43,18 +43,26 @@ unsafe extern "C" fn read_clock(
     frame: *const u64,
     return_address: u64,
 ) -> c_int {
-    let attachment = attach::current().filter(|a| clock == os::MONOTONIC && a.task != Task::Idle);
-    let Some(attachment) = attachment else {
-        // SAFETY: the caller's arguments are passed on.
-        return unsafe { os::real_clock_gettime(clock, time) };
+    // First, so that none of the work below counts towards a sample that this read ends.
+    // SAFETY: the caller's arguments are passed on.
+    let status = unsafe { os::real_clock_gettime(clock, time) };
+    let Some(attachment) = attach::current().filter(|a| status == 0 && a.task != Task::Idle) else {
+        return status;
     };
+    if clock != os::MONOTONIC {
+        samples::note_use_of_time(attachment);
+        return status;
+    }
+    // SAFETY: the call above has just written to it.
+    let time = unsafe { &mut *time };
     // SAFETY: both come straight from our caller's call.
-    let place = unsafe { reads::Place::of(frame, return_address) };
-    let ns = match attachment.task {
-        Task::FindReads => reads::note(attachment.seat, place),
-        _ => samples::read(attachment, place),
+    let place = || unsafe { reads::Place::of(frame, return_address) };
+    let changed = match attachment.task {
+        Task::FindReads => Some(reads::note(&attachment.shared.reads, place())),
+        _ => samples::read(attachment, time.ns(), place),
     };
-    // SAFETY: the caller gave this for us to write to.
-    unsafe { time.write(Timespec::from_ns(ns)) };
-    0
+    if let Some(ns) = changed {
+        *time = Timespec::from_ns(ns);
+    }
+    status
 }

@@ -1,9 +1,7 @@
 //! The C library, as far as the hook needs it, on 64-bit Linux.
 
 use std::ffi::{CStr, c_char, c_int, c_long, c_ulong, c_void};
-use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
-
-use super::protocol::{SYS_FUTEX, syscall};
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 pub const MONOTONIC: c_int = 1;
 const THREAD_CPU_TIME: c_int = 3;
@@ -20,17 +18,23 @@ impl Timespec {
     pub fn from_ns(ns: u64) -> Self {
         Self { seconds: (ns / 1_000_000_000) as i64, nanoseconds: (ns % 1_000_000_000) as i64 }
     }
+
+    pub fn ns(&self) -> u64 {
+        self.seconds as u64 * 1_000_000_000 + self.nanoseconds as u64
+    }
 }
+
+type CpuSet = [u64; 16];
 
 type ClockGettime = unsafe extern "C" fn(c_int, *mut Timespec) -> c_int;
 
 unsafe extern "C" {
     fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
     fn clock_getres(clock: c_int, resolution: *mut Timespec) -> c_int;
-    fn sched_getaffinity(thread: c_int, bytes: usize, set: *mut [u64; 16]) -> c_int;
+    fn sched_getaffinity(thread: c_int, bytes: usize, set: *mut CpuSet) -> c_int;
     safe fn sched_getcpu() -> c_int;
     fn getrusage(who: c_int, usage: *mut [c_long; 18]) -> c_int;
-    fn sched_setaffinity(thread: c_int, bytes: usize, set: *const [u64; 16]) -> c_int;
+    fn sched_setaffinity(thread: c_int, bytes: usize, set: *const CpuSet) -> c_int;
     fn sched_setscheduler(thread: c_int, policy: c_int, priority: *const c_int) -> c_int;
     fn mmap(
         at: *mut u8,
@@ -51,7 +55,10 @@ unsafe extern "C" {
     pub safe fn getauxval(kind: c_ulong) -> c_ulong;
     pub safe fn getpid() -> c_int;
     pub safe fn gettid() -> c_int;
-    pub safe fn _exit(status: c_int) -> !;
+    safe fn __errno_location() -> *mut c_int;
+    fn dladdr(address: *const c_void, info: *mut [*const c_char; 4]) -> c_int;
+    fn prctl(option: c_int, ...) -> c_int;
+    fn pthread_sigmask(how: c_int, set: *const [u64; 16], old: *mut c_void) -> c_int;
     pub safe fn __register_atfork(
         before: Option<extern "C" fn()>,
         in_parent: Option<extern "C" fn()>,
@@ -83,7 +90,7 @@ fn read(clock: c_int) -> u64 {
     let mut time = Timespec::default();
     // SAFETY: `time` is writable.
     unsafe { real_clock_gettime(clock, &raw mut time) };
-    time.seconds as u64 * 1_000_000_000 + time.nanoseconds as u64
+    time.ns()
 }
 
 pub fn now() -> u64 {
@@ -103,26 +110,43 @@ pub fn tick_period_ns() -> u64 {
     resolution.nanoseconds as u64
 }
 
-/// How many CPUs this thread may use, or 0 if it cannot be told.
-pub fn cpus() -> u32 {
+/// Empty if it cannot be told.
+fn allowed_cpus() -> CpuSet {
     let mut allowed = [0; 16];
     // SAFETY: the pointer is to a set of the size that is given.
     unsafe { sched_getaffinity(0, size_of_val(&allowed), &raw mut allowed) };
-    allowed.iter().map(|word| word.count_ones()).sum()
+    allowed
+}
+
+/// The kernel refuses an empty set, and nothing changes.
+fn allow(cpus: CpuSet) {
+    // SAFETY: the pointer is to a set of the size that is given.
+    unsafe { sched_setaffinity(0, size_of_val(&cpus), &raw const cpus) };
+}
+
+fn only(cpu: usize) -> CpuSet {
+    std::array::from_fn(|word| u64::from(word == cpu / 64) << (cpu % 64))
+}
+
+/// How many CPUs this thread may use, or 0 if it cannot be told.
+pub fn cpus() -> u32 {
+    allowed_cpus().iter().map(|word| word.count_ones()).sum()
 }
 
 /// Moves this thread to another CPU that it may use, and leaves it free to move again.
 pub fn leave_this_cpu() {
-    let (mut allowed, cpu) = ([0; 16], sched_getcpu() as usize);
-    // SAFETY: the pointers are to sets of the size that is given.
-    unsafe {
-        if sched_getaffinity(0, size_of_val(&allowed), &raw mut allowed) == 0 {
-            let mut others = allowed;
-            others[cpu / 64 % 16] &= !(1 << (cpu % 64));
-            sched_setaffinity(0, size_of_val(&others), &raw const others);
-            sched_setaffinity(0, size_of_val(&allowed), &raw const allowed);
-        }
-    }
+    let (allowed, this) = (allowed_cpus(), only(sched_getcpu() as usize));
+    allow(std::array::from_fn(|word| allowed[word] & !this[word]));
+    allow(allowed);
+}
+
+/// Does `work` on `cpu`, and then leaves this thread free to move again.
+pub fn while_on(cpu: Option<usize>, work: impl FnOnce()) {
+    let Some(cpu) = cpu else { return work() };
+    let allowed = allowed_cpus();
+    pin_to(cpu);
+    work();
+    allow(allowed);
 }
 
 /// How often this thread has given up the CPU to wait for something.
@@ -136,25 +160,39 @@ pub fn voluntary_switches() -> u64 {
 }
 
 /// Keeps this thread on `cpu`, where waking it does not interrupt the thread that wakes it.
-pub fn settle_on(cpu: usize) {
+pub fn pin_to(cpu: usize) {
     const BATCH: c_int = 3;
-    let mut set = [0; 16];
-    set[cpu / 64 % 16] = 1 << (cpu % 64);
-    // SAFETY: both pointers are to values of the size that the calls read.
+    allow(only(cpu));
+    // SAFETY: the pointer is to a value of the size that the call reads.
+    unsafe { sched_setscheduler(0, BATCH, &0) };
+}
+
+/// A process that waits for its turn must not outlive a `benchgate` that is killed outright.
+pub fn die_with_parent() {
+    const SET_PARENT_DEATH_SIGNAL: c_int = 1;
+    const SIGKILL: c_ulong = 9;
+    // SAFETY: this option takes one number.
+    unsafe { prctl(SET_PARENT_DEATH_SIGNAL, SIGKILL) };
+}
+
+/// The path that this library was loaded by.
+pub fn own_path() -> &'static CStr {
+    // A `Dl_info`, whose first field is the path.
+    let mut info = [c"".as_ptr(); 4];
+    // SAFETY: `info` is writable, and the path lasts as long as the library does.
     unsafe {
-        sched_setaffinity(0, size_of_val(&set), &raw const set);
-        sched_setscheduler(0, BATCH, &0);
+        dladdr(own_path as *const c_void, &raw mut info);
+        CStr::from_ptr(info[0])
     }
 }
 
-/// Sleeps while `word` holds `seen`, for `timeout_ns` at most.
-pub fn wait(word: &AtomicU32, seen: u32, timeout_ns: u64) {
-    const FUTEX_WAIT: c_long = 0;
-    let timeout = Timespec::from_ns(timeout_ns);
-    // SAFETY: both pointers are valid for the length of the call.
-    unsafe {
-        syscall(SYS_FUTEX, word.as_ptr(), FUTEX_WAIT, c_long::from(seen), &raw const timeout)
-    };
+pub fn keeping_errno(work: impl FnOnce()) {
+    let errno = __errno_location();
+    // SAFETY: this is the thread's own `errno`.
+    let saved = unsafe { errno.read() };
+    work();
+    // SAFETY: likewise.
+    unsafe { errno.write(saved) };
 }
 
 /// System calls that the signal interrupts are restarted where they can be.
@@ -162,18 +200,36 @@ pub fn on_profiling_signal(handler: extern "C" fn(c_int)) {
     signal(SIGPROF, handler);
 }
 
-pub fn signal_this_thread_every(interval_ns: u64) {
-    const SIGEV_THREAD_ID: c_int = 4;
-    // A `struct sigevent`: a value of two ints, the signal, how to notify, and the thread.
-    let mut event = [0; 16];
-    event[2..5].copy_from_slice(&[SIGPROF, SIGEV_THREAD_ID, gettid()]);
-    let mut timer = std::ptr::null_mut();
-    let times = [Timespec::from_ns(interval_ns), Timespec::from_ns(interval_ns)];
-    // SAFETY: each pointer is to a value of the size that the call uses.
-    unsafe {
-        if timer_create(MONOTONIC, &raw const event, &raw mut timer) == 0 {
-            timer_settime(timer, 0, &raw const times, std::ptr::null_mut());
-        }
+pub fn block_profiling_signal(is_blocked: bool) {
+    const BLOCK: c_int = 0;
+    const UNBLOCK: c_int = 1;
+    let mut set = [0; 16];
+    set[0] = 1 << (SIGPROF - 1);
+    let how = if is_blocked { BLOCK } else { UNBLOCK };
+    // SAFETY: a `sigset_t` is 16 longs.
+    unsafe { pthread_sigmask(how, &raw const set, std::ptr::null_mut()) };
+}
+
+/// Sends the profiling signal to one thread.
+#[derive(Clone, Copy)]
+pub struct Timer(*mut c_void);
+
+impl Timer {
+    pub fn for_this_thread() -> Option<Self> {
+        const SIGEV_THREAD_ID: c_int = 4;
+        // A `struct sigevent`: a value of two ints, the signal, how to notify, and the thread.
+        let mut event = [0; 16];
+        event[2..5].copy_from_slice(&[SIGPROF, SIGEV_THREAD_ID, gettid()]);
+        let mut timer = std::ptr::null_mut();
+        // SAFETY: each pointer is to a value of the size that the call uses.
+        let status = unsafe { timer_create(MONOTONIC, &raw const event, &raw mut timer) };
+        (status == 0).then_some(Self(timer))
+    }
+
+    pub fn fire_in(self, ns: u64) {
+        let repeat_and_first = [Timespec::default(), Timespec::from_ns(ns)];
+        // SAFETY: the timer is never deleted, and the pointer is to a `struct itimerspec`.
+        unsafe { timer_settime(self.0, 0, &raw const repeat_and_first, std::ptr::null_mut()) };
     }
 }
 

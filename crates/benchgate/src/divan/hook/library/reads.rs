@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::protocol::Seat;
+use super::protocol::Reads;
 use super::{os, unwind};
 
 /// How far up the stack to look for the return address of the caller's caller.
@@ -56,14 +56,14 @@ unsafe fn find_slot(frame: *const u64, return_address: u64) -> Option<usize> {
     (0..SEARCHED_WORDS).find(|&slot| unsafe { frame.add(slot).read_volatile() } == outer)
 }
 
-/// Notes a read on the board, for `benchgate` to find the two that bound a sample.
-pub fn note(seat: &Seat, place: Place) -> u64 {
-    let noted = &seat.reads[..seat.reads.len().min(seat.read_count.load(Relaxed) as usize)];
+/// Notes a read, for `benchgate` to find the two that bound a sample. Returns its time.
+pub fn note(reads: &Reads, place: Place) -> u64 {
+    let noted = &reads.places[..reads.places.len().min(reads.count.load(Relaxed) as usize)];
     let earlier = noted.iter().find(|read| {
         read.site.load(Relaxed) == place.site && read.frame.load(Relaxed) == place.frame
     });
     let read = earlier.or_else(|| {
-        let read = seat.reads.get(seat.read_count.fetch_add(1, Relaxed) as usize)?;
+        let read = reads.places.get(reads.count.fetch_add(1, Relaxed) as usize)?;
         read.site.store(place.site, Relaxed);
         read.frame.store(place.frame, Relaxed);
         read.on_main_thread.store(u32::from(os::gettid() == os::getpid()), Relaxed);

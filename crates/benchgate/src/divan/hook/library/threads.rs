@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use super::interval::{Ended, Interval};
 use super::os;
 
-/// A thread that was woken on a free CPU has come by then.
+/// The longest that a thread takes to wake up when a CPU is free.
 const WAKING_NS: u64 = 100_000;
-/// A thread that has not come by then has no CPU.
+/// A thread that takes longer than this to arrive is waiting for a CPU.
 const LONGEST_SPIN_NS: u64 = 500_000;
 /// What it takes for one core's write to reach the others, with room to spare.
 const LEAST_SKEW_NS: u64 = 500;

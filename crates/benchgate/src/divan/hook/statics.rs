@@ -4,11 +4,10 @@ use object::{Architecture, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
 use crate::code::paths;
 
+/// In order of name. Where there are none, Divan calibrates in every process.
+#[derive(Default)]
 #[cfg_attr(not(has_hook), allow(dead_code))]
-pub struct Foothold {
-    /// In order of name. A stripped executable has none, and calibrates in every process.
-    pub(super) statics: Vec<Static>,
-}
+pub struct Statics(pub(super) Vec<Static>);
 
 #[cfg_attr(not(has_hook), allow(dead_code))]
 pub(super) struct Static {
@@ -18,12 +17,16 @@ pub(super) struct Static {
 }
 
 /// `None` unless the executable is for this machine, and is linked against glibc dynamically.
-pub fn foothold(executable: &[u8]) -> Option<Foothold> {
+/// `is_checked` says whether we know what this version of Divan keeps in its statics.
+pub fn statics(executable: &[u8], is_checked: bool) -> Option<Statics> {
     let file = object::File::parse(executable).ok().filter(|_| cfg!(has_hook))?;
     let ours =
         if cfg!(target_arch = "x86_64") { Architecture::X86_64 } else { Architecture::Aarch64 };
     let loader = file.section_by_name(".interp")?.data().ok()?;
     memchr::memmem::find(loader, b"/ld-linux").filter(|_| file.architecture() == ours)?;
+    if !is_checked {
+        return Some(Statics::default());
+    }
 
     let mut found = Vec::new();
     for symbol in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Data) {
@@ -36,10 +39,9 @@ pub fn foothold(executable: &[u8]) -> Option<Foothold> {
         }
     }
     found.sort_by_key(|(name, _)| *name);
-    Some(Foothold { statics: found.into_iter().map(|(_, place)| place).collect() })
+    Some(Statics(found.into_iter().map(|(_, place)| place).collect()))
 }
 
-/// These hold durations, and no pointers, in Divan 0.1.14 to 0.1.21 and in CodSpeed's fork.
 fn holds_calibration(path: &str) -> bool {
     path.split_once("::time::timer::Timer::").is_some_and(|(package, rest)| {
         package.contains("divan")

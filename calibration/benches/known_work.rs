@@ -1,8 +1,9 @@
-//! A store kernel and an allocating parser, whose work the features set.
+//! A store kernel, an allocating parser, `format!` and a sort, whose work the features set.
 
 use divan::{Bencher, black_box};
 
 fn main() {
+    calibration::unrelated_code();
     divan::main();
 }
 
@@ -14,6 +15,16 @@ fn store_kernel(bencher: Bencher) {
 #[divan::bench]
 fn parser(bencher: Bencher) {
     bencher.bench_local(calibration::parser());
+}
+
+#[divan::bench]
+fn formatting(bencher: Bencher) {
+    bencher.bench_local(calibration::formatting());
+}
+
+#[divan::bench]
+fn sorting(bencher: Bencher) {
+    bencher.bench_local(calibration::sorting());
 }
 
 #[inline(never)]

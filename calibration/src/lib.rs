@@ -28,3 +28,37 @@ pub fn parser() -> impl FnMut() -> serde_json::Value {
     let text = format!("[{}]", vec![record; PERCENT].join(","));
     move || serde_json::from_str(black_box(&text)).expect("the text is JSON")
 }
+
+/// Formats one line for each hundredth of the work.
+pub fn formatting() -> impl FnMut() {
+    || {
+        for _ in 0..PERCENT {
+            black_box(format!(
+                "{:>8} {:.2} {:#x}",
+                black_box("name"),
+                black_box(12.5),
+                black_box(99)
+            ));
+        }
+    }
+}
+
+/// Sorts the same few numbers once for each hundredth of the work.
+pub fn sorting() -> impl FnMut() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let numbers: [u32; 40] = std::array::from_fn(|_| rng.u32(..));
+    move || {
+        for _ in 0..PERCENT {
+            black_box(&mut { numbers }).sort_unstable();
+        }
+    }
+}
+
+/// Code that no benchmark times, and that only a new side has. It moves the code that is timed.
+pub fn unrelated_code() {
+    if cfg!(feature = "unrelated") && black_box(false) {
+        let text = std::env::args().collect::<String>();
+        let words: std::collections::BTreeSet<_> = text.split_whitespace().collect();
+        println!("{words:#?} {:?}", text.to_uppercase().parse::<f32>());
+    }
+}

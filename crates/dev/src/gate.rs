@@ -17,6 +17,8 @@ pub fn workspace() -> &'static Path {
 
 pub struct Gate {
     program: PathBuf,
+    /// Where it builds, if not in each project's own target directory.
+    target_dir: Option<PathBuf>,
 }
 
 pub struct Outcome {
@@ -30,18 +32,49 @@ impl Gate {
     pub fn build() -> Result<Self> {
         output(cargo(workspace()).args(["build", "--release", "--package", "benchgate"]))?;
         let name = format!("../release/benchgate{}", std::env::consts::EXE_SUFFIX);
-        Ok(Self { program: std::env::current_exe()?.with_file_name(name) })
+        Ok(Self { program: std::env::current_exe()?.with_file_name(name), target_dir: None })
     }
 
-    /// A folder for our own files, in the target directory.
-    pub fn scratch(&self, name: &str) -> PathBuf {
-        self.program.with_file_name("../calibrate").join(name)
+    /// The `benchgate` of an earlier commit.
+    pub fn build_release(&self, commit: &str) -> Result<Self> {
+        let folder = self.scratch(commit)?;
+        if !folder.exists() {
+            output(Command::new("git").args(["clone", "--quiet"]).args([workspace(), &folder]))?;
+        }
+        output(Command::new("git").current_dir(&folder).args(["checkout", "--quiet", commit]))?;
+        output(cargo(&folder).args([
+            "build",
+            "--release",
+            "--package=benchgate",
+            "--target-dir=target",
+        ]))?;
+        Ok(Self {
+            program: folder
+                .join(format!("target/release/benchgate{}", std::env::consts::EXE_SUFFIX)),
+            target_dir: Some(folder.join("target/projects")),
+        })
+    }
+
+    /// A place for our own files, in the target directory.
+    pub fn scratch(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.program.with_file_name("../calibrate");
+        std::fs::create_dir_all(&folder)?;
+        Ok(folder.join(name))
+    }
+
+    /// Removes the code layouts that earlier comparisons in `dir` have linked.
+    pub fn forget_layouts(&self, dir: &Path) -> Result<()> {
+        let target_dir = self.target_dir.clone().unwrap_or_else(|| dir.join("target"));
+        let mut find = Command::new("find");
+        find.arg(target_dir).args(["-path", "*/benchgate.kits/*/layout*", "-delete"]);
+        output(&mut find).map(drop)
     }
 
     /// `line` is split at spaces.
     pub fn command(&self, dir: &Path, line: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(dir).args(line.split(' ')).args(["--format", "json"]);
+        command.envs(self.target_dir.iter().map(|dir| ("CARGO_TARGET_DIR", dir)));
         command
     }
 

@@ -18,7 +18,7 @@ const BENCHES: &str = "calibration/benches/known_work.rs";
 const LINE: &str = "compare --bench known_work store_kernel parser --base rev=HEAD --threshold 2%";
 
 pub fn unrelated_code(setting: &Setting) -> Result<Vec<Row>> {
-    let clone = setting.gate.scratch("edits");
+    let clone = setting.gate.scratch("edits")?;
     if clone.exists() {
         fs::remove_dir_all(&clone)?;
     }

@@ -1,9 +1,13 @@
 //! `cargo calibrate`: runs `benchgate` many times where the right verdict is known.
 
+mod conditions;
 mod edits;
 mod explanations;
+mod generated;
 mod outside;
+mod plain;
 mod scale;
+mod score;
 mod setting;
 mod tally;
 mod tango;
@@ -16,7 +20,6 @@ use anyhow::Result;
 use benchgate::Exit;
 use clap::ValueEnum;
 
-use crate::gate::Gate;
 use setting::{Row, Setting};
 
 /// Print a table of trials and their targets, and exit with 1 if a target is missed
@@ -28,7 +31,7 @@ pub struct Arguments {
     /// Make only this percentage of each trial's runs, for a quick look
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100))]
     percent: u32,
-    /// A Divan package to try in the `outside` trial; repeat it for several
+    /// A Divan package to try in the `unchanged` and `outside` trials; repeat it for several
     #[arg(long, value_name = "DIR")]
     project: Vec<PathBuf>,
 }
@@ -36,6 +39,9 @@ pub struct Arguments {
 #[derive(Clone, Copy, ValueEnum)]
 enum Trial {
     Traps,
+    Generated,
+    GeneratedQuick,
+    Unchanged,
     Outside,
     SameFunction,
     TenPercent,
@@ -49,14 +55,17 @@ enum Trial {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let setting = Setting { gate: Gate::build()?, percent: arguments.percent };
+    let setting = Setting::new(arguments.percent)?;
     println!("| Trial | Result | Target | Met |\n|---|---|---|---|");
     let mut exit = Exit::Holds;
     for trial in
         if arguments.trials.is_empty() { Trial::value_variants() } else { &arguments.trials }
     {
         let rows = match trial {
-            Trial::Traps => traps::idle_and_busy(&setting),
+            Trial::Traps => traps::in_all_conditions(&setting),
+            Trial::Generated => generated::thorough(&setting),
+            Trial::GeneratedQuick => generated::quick(&setting),
+            Trial::Unchanged => outside::unchanged(&setting, &arguments.project),
             Trial::Outside => outside::against_cargo_bench(&setting, &arguments.project),
             Trial::SameFunction => verdicts::same_function(&setting),
             Trial::TenPercent => verdicts::ten_percent(&setting),

@@ -1,104 +1,95 @@
-//! `run` against what `cargo bench` shows, on any Divan project.
+//! Trials on any Divan project.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::Result;
-use benchgate::results::Benchmark;
+use anyhow::{Context, Result};
+use benchgate::results::{Benchmark, Verdict};
 
+use super::conditions::Conditions;
+use super::plain;
+use super::score::Score;
 use super::setting::{Row, Setting};
 use super::tally::quantile;
-use crate::gate;
 
-const CARGO_BENCH_RUNS: u32 = 5;
+const PLAIN_RUNS: u32 = 5;
+const WITHIN: f64 = 1.1;
 /// Below this, what Divan takes off for its own loop is much of the time.
 const LEAST_NS: f64 = 1.0;
+
+/// Each project must be a clean checkout.
+pub fn unchanged(setting: &Setting, projects: &[PathBuf]) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for project in projects {
+        let line = "compare --base rev=HEAD";
+        let built = setting.gate.build_for(project, line)?;
+        let line = format!("{line} --budget {}s", 30 + built.comparisons.len());
+        for conditions in Conditions::ALL {
+            let mut score = Score::default();
+            for _ in 0..setting.runs(2) {
+                for row in
+                    conditions.run(&mut setting.gate.command(project, &line))?.results.comparisons
+                {
+                    score.add(&row, |verdict| matches!(verdict, Verdict::Pass | Verdict::NotRun));
+                }
+            }
+            rows.push(Row {
+                trial: format!(
+                    "`{}` unchanged, {conditions}",
+                    built.environment.packages.join(", ")
+                ),
+                result: score.to_string(),
+                target: "none wrong",
+                is_met: score.wrong.is_empty(),
+            });
+        }
+    }
+    Ok(rows)
+}
 
 /// The benchmarks that disagree are named on stderr.
 pub fn against_cargo_bench(setting: &Setting, projects: &[PathBuf]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for project in projects {
+        let executables = plain::executables(project, &[])?;
         let ours = setting.gate.run(project, "run")?.results;
-        let runs = setting.runs(CARGO_BENCH_RUNS);
-        let divans = steady_times(project, &[], runs)?;
-        let (mut compared, mut close, mut close_alone) = (0, 0, 0);
+        let (mut compared, mut close, mut between) = (0, 0, 0);
         for Benchmark { name, time_ns, .. } in &ours.benchmarks {
-            let Some((time, &together)) = time_ns.zip(divans.get(name)) else { continue };
-            if time.median.max(together[0]) < LEAST_NS {
+            let Some(ours_ns) = time_ns.map(|time| time.median).filter(|&ns| ns >= LEAST_NS) else {
                 continue;
+            };
+            let target = format!("{}-", name.split("::").next().unwrap_or(name));
+            let is_its = |path: &&PathBuf| {
+                path.file_name().is_some_and(|file| file.to_string_lossy().starts_with(&target))
+            };
+            let executable = executables
+                .iter()
+                .find(is_its)
+                .with_context(|| format!("no executable has `{name}`"))?;
+            let mut runs = Vec::new();
+            for _ in 0..setting.runs(PLAIN_RUNS) {
+                runs.push(plain::run_alone(Command::new(executable).current_dir(project), name)?);
             }
+            let mean_ns = quantile(&Vec::from_iter(runs.iter().map(|run| run.mean_ns)), 0.5);
+            let median_ns = quantile(&Vec::from_iter(runs.iter().map(|run| run.median_ns)), 0.5);
+
             compared += 1;
-            if agrees(time.median, together) {
+            if (mean_ns / WITHIN..=mean_ns * WITHIN).contains(&ours_ns) {
                 close += 1;
-                continue;
-            }
-            // Under `cargo bench`, it inherits the heap that the benchmarks before it have left.
-            let filter = name.split("::t=").next().unwrap_or(name);
-            let alone = steady_times(project, &["--exact", filter], runs)?.remove(name);
-            if alone.is_some_and(|alone| agrees(time.median, alone)) {
-                close_alone += 1;
             } else {
+                // Divan's mean has the first sample in it, and ours does not.
+                between += usize::from((median_ns / WITHIN..=mean_ns).contains(&ours_ns));
                 eprintln!(
-                    "{name}: {:.1} ns; Divan's {together:.1?}, alone {alone:.1?}",
-                    time.median
+                    "{name}: {ours_ns:.1} ns; Divan's mean {mean_ns:.1}, and median {median_ns:.1}"
                 );
             }
         }
         rows.push(Row {
-            trial: format!(
-                "`run` against `cargo bench`, on `{}`",
-                ours.environment.packages.join(", ")
-            ),
-            result: format!("{close} of {compared} within 1.25×; {close_alone} more when `cargo bench` runs them alone"),
+            trial: format!("`run` against the mean of `cargo bench` run alone, on `{}`", ours.environment.packages.join(", ")),
+            result: format!("{close} of {compared} within {WITHIN}×; {between} more lie between Divan's median and its mean"),
             target: "95%",
             is_met: compared > 0 && 100 * close >= 95 * compared,
         });
     }
     Ok(rows)
-}
-
-/// Divan's mean includes its cold samples, so a warm mean lies between that and its median.
-fn agrees(ours_ns: f64, [median, mean]: [f64; 2]) -> bool {
-    (median.min(mean) / 1.25..=median.max(mean) * 1.25).contains(&ours_ns)
-}
-
-/// Each benchmark's median and mean in nanoseconds: the middle of several runs.
-fn steady_times(project: &Path, filter: &[&str], runs: u32) -> Result<HashMap<String, [f64; 2]>> {
-    let mut all = HashMap::<_, Vec<_>>::new();
-    for _ in 0..runs {
-        for (name, times) in
-            table(&gate::output(gate::cargo(project).args(["bench", "--"]).args(filter))?)
-        {
-            all.entry(name).or_default().push(times);
-        }
-    }
-    let middle = |runs: &[[f64; 2]]| {
-        [0, 1].map(|column| quantile(&Vec::from_iter(runs.iter().map(|run| run[column])), 0.5))
-    };
-    Ok(all.into_iter().map(|(name, runs)| (name, middle(&runs))).collect())
-}
-
-/// Read here, and not by `benchgate`'s own reader, so that a fault of that one would show.
-fn table(output: &str) -> Vec<(String, [f64; 2])> {
-    let (mut path, mut rows) = (Vec::new(), Vec::new());
-    for line in output.lines() {
-        let (depth, rest) = match line.split_once("─ ") {
-            Some((branches, rest)) => (branches.chars().count() / 3 + 1, rest),
-            None if line.contains("fastest") => (0, line),
-            None => continue,
-        };
-        path.truncate(depth);
-        path.push(rest.split("  ").next().unwrap_or_default());
-        let columns: Vec<_> = rest.split('│').map(nanoseconds).collect();
-        if let [_, _, Some(median), Some(mean), ..] = columns[..] {
-            rows.push((path.join("::"), [median, mean]));
-        }
-    }
-    rows
-}
-
-fn nanoseconds(text: &str) -> Option<f64> {
-    let (number, unit) = text.trim().split_once(' ')?;
-    let power = ["ns", "µs", "ms", "s"].iter().position(|known| *known == unit)?;
-    Some(number.parse::<f64>().ok()? * 1000f64.powi(power as i32))
 }

@@ -13,18 +13,25 @@ use crate::gate;
 pub fn compare_stores(setting: &Setting) -> Result<Vec<Row>> {
     // A flag that changes nothing, so that the sides are two builds and not one.
     let line = "compare -p stores --base current --new rustflags=--cfg=other";
-    let benchmarks = setting.gate.build_for(gate::workspace(), line)?.comparisons.len();
-    let mut tally = Tally::default();
-    for _ in 0..setting.runs(10) {
-        let outcome = setting.gate.run(gate::workspace(), line)?;
-        tally.add(outcome.exit, Exit::Holds, outcome.took);
+    let gates = [&setting.gate, setting.previous()?];
+    let mut benchmarks = 0;
+    for gate in gates {
+        benchmarks = gate.build_for(gate::workspace(), line)?.comparisons.len();
     }
-    let each = tally.median_seconds() / benchmarks as f64;
+    let mut tallies = [Tally::default(), Tally::default()];
+    for _ in 0..setting.runs(3) {
+        for (gate, tally) in gates.iter().zip(&mut tallies) {
+            gate.forget_layouts(gate::workspace())?;
+            let outcome = gate.run(gate::workspace(), line)?;
+            tally.add(outcome.exit, Exit::Holds, outcome.took);
+        }
+    }
+    let [ours, previous] = tallies;
     Ok(vec![Row {
         trial: format!("`compare` of all {benchmarks} benchmarks of `stores`, equal builds"),
-        result: format!("{tally}, or {each:.3} s a benchmark"),
-        target: "all pass, in 0.09 s a benchmark",
-        is_met: tally.is_right_in(100) && each <= 0.09,
+        result: format!("{ours}. 0.2.0: {previous}"),
+        target: "all pass, in half of 0.2.0's time",
+        is_met: ours.is_right_in(100) && 2.0 * ours.median_seconds() <= previous.median_seconds(),
     }])
 }
 

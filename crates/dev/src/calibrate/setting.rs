@@ -1,12 +1,19 @@
 //! What every trial is given, and what it gives back.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
+
+use anyhow::Result;
 
 use crate::gate::{self, Gate};
 
+/// Release 0.2.0, whose figures stand beside today's.
+const PREVIOUS_RELEASE: &str = "cd332e8";
+
 pub struct Setting {
     pub gate: Gate,
-    pub percent: u32,
+    percent: u32,
+    previous: OnceCell<Gate>,
 }
 
 pub struct Row {
@@ -17,9 +24,21 @@ pub struct Row {
 }
 
 impl Setting {
+    pub fn new(percent: u32) -> Result<Self> {
+        Ok(Self { gate: Gate::build()?, percent, previous: OnceCell::new() })
+    }
+
     /// How many of a trial's `full` runs to make.
     pub fn runs(&self, full: u32) -> u32 {
         (full * self.percent).div_ceil(100)
+    }
+
+    pub fn previous(&self) -> Result<&Gate> {
+        if let Some(gate) = self.previous.get() {
+            return Ok(gate);
+        }
+        let built = self.gate.build_release(PREVIOUS_RELEASE)?;
+        Ok(self.previous.get_or_init(|| built))
     }
 }
 

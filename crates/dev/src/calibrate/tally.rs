@@ -23,6 +23,13 @@ impl Tally {
         self.seconds.push(took.as_secs_f64());
     }
 
+    pub fn extend(&mut self, other: Self) {
+        self.right += other.right;
+        self.wrong += other.wrong;
+        self.undecided += other.undecided;
+        self.seconds.extend(other.seconds);
+    }
+
     /// Whether at least this many in 100 were right.
     pub fn is_right_in(&self, percent: u32) -> bool {
         100 * self.right >= percent * (self.right + self.wrong + self.undecided)

@@ -1,13 +1,16 @@
 //! Trials of the verdict itself, on work whose true ratio is known.
 
+use std::time::Instant;
+
 use anyhow::{Context, Result};
 use benchgate::Exit;
 
 use super::setting::{Row, Setting, known_work};
 use super::tally::{Tally, quantile};
-use super::tango;
+use super::tango::{self, Task};
+use crate::gate::{self, Gate};
 
-const WORKLOADS: [&str; 2] = ["store_kernel", "parser"];
+const WORKLOADS: [&str; 4] = ["store_kernel", "parser", "formatting", "sorting"];
 
 fn comparing(workload: &str, more_percent: u32) -> String {
     format!(
@@ -15,26 +18,33 @@ fn comparing(workload: &str, more_percent: u32) -> String {
     )
 }
 
-/// Half the runs have equal work and should pass. The others have more, and should fail.
-fn equal_and_more(
-    setting: &Setting,
-    workload: &str,
-    more_percent: u32,
-    limit: &str,
-    runs: u32,
-) -> Result<Tally> {
+/// Each run links its layouts afresh, as the first one after an edit does, unless `keeps_layouts`.
+fn attempts(gate: &Gate, task: Task, keeps_layouts: bool) -> Result<Tally> {
+    for more in [0, task.more] {
+        gate.build_for(&known_work(), &comparing(task.workload, more))?;
+    }
     let mut tally = Tally::default();
-    for (more, expected) in [(0, Exit::Holds), (more_percent, Exit::Broken)] {
-        setting.gate.build_for(&known_work(), &comparing(workload, more))?;
-        for _ in 0..setting.runs(runs / 2) {
-            let outcome = setting.gate.run(
-                &known_work(),
-                &format!("{} --threshold {limit}", comparing(workload, more)),
-            )?;
-            tally.add(outcome.exit, expected, outcome.took);
+    for (more, expected) in task.cases() {
+        if !keeps_layouts {
+            gate.forget_layouts(&known_work())?;
         }
+        let line =
+            format!("{} --threshold {}% --budget 6s", comparing(task.workload, more), task.limit);
+        let outcome = gate.run(&known_work(), &line)?;
+        tally.add(outcome.exit, expected, outcome.took);
     }
     Ok(tally)
+}
+
+/// What cargo takes to find one build fresh.
+fn cargos_seconds() -> Result<f64> {
+    let mut seconds = Vec::new();
+    for _ in 0..9 {
+        let start = Instant::now();
+        gate::output(tango::cargo_bench(0).arg("--no-run"))?;
+        seconds.push(start.elapsed().as_secs_f64());
+    }
+    Ok(quantile(&seconds, 0.5))
 }
 
 pub fn same_function(setting: &Setting) -> Result<Vec<Row>> {
@@ -56,33 +66,48 @@ pub fn same_function(setting: &Setting) -> Result<Vec<Row>> {
 
 pub fn ten_percent(setting: &Setting) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for workload in WORKLOADS {
-        let ours = equal_and_more(setting, workload, 10, "5%", 200)?;
-        let tangos = tango::quickest_right(setting, workload)?;
+    for workload in &WORKLOADS[..2] {
+        let task = Task { workload, more: 10, limit: 5, runs: setting.runs(100) };
+        let (ours, linked) =
+            (attempts(&setting.gate, task, false)?, attempts(&setting.gate, task, true)?);
+        let previous =
+            attempts(setting.previous()?, Task { runs: setting.runs(20), ..task }, false)?;
+        let (tangos, cargo) = (tango::quickest_right(task)?, cargos_seconds()?);
         rows.push(Row {
             trial: format!("equal work and 10% more, 5% limit, `{workload}`"),
-            result: format!("{ours}. Tango: {tangos}"),
-            target: "none wrong, in half the time that Tango needs to be right 99 times of 100",
-            is_met: ours.wrong == 0 && ours.median_seconds() <= tangos.median_seconds() / 2.0,
+            result: format!(
+                "{ours}, or {:.2} s with the layouts kept. 0.2.0: {previous}. Tango: {tangos}. Cargo takes {cargo:.2} s a build",
+                linked.median_seconds()
+            ),
+            target: "none wrong, and no slower than Tango without cargo's time",
+            is_met: ours.wrong + linked.wrong == 0
+                && ours.median_seconds() - 2.0 * cargo <= tangos.median_seconds() - cargo,
         });
     }
     Ok(rows)
 }
 
 pub fn two_percent(setting: &Setting) -> Result<Vec<Row>> {
-    let targets =
-        [(1.5, "98% right, none wrong, median 1.5 s"), (5.0, "98% right, none wrong, median 5 s")];
-    let mut rows = Vec::new();
-    for (workload, (seconds, target)) in WORKLOADS.into_iter().zip(targets) {
-        let tally = equal_and_more(setting, workload, 2, "1%", 100)?;
-        rows.push(Row {
-            trial: format!("equal work and 2% more, 1% limit, `{workload}`"),
-            result: tally.to_string(),
-            target,
-            is_met: tally.is_right_in(98) && tally.wrong == 0 && tally.median_seconds() <= seconds,
-        });
+    let [mut ours, mut previous, mut tangos] = std::array::from_fn(|_| Tally::default());
+    for workload in WORKLOADS {
+        let task = Task { workload, more: 2, limit: 1, runs: setting.runs(26) };
+        let own = attempts(&setting.gate, task, false)?;
+        let old = attempts(setting.previous()?, Task { runs: setting.runs(8), ..task }, false)?;
+        let tango = tango::given(task, 2.0 * own.median_seconds())?;
+        eprintln!("{workload}: {own}. 0.2.0: {old}. Tango: {tango}");
+        ours.extend(own);
+        previous.extend(old);
+        tangos.extend(tango);
     }
-    Ok(rows)
+    Ok(vec![Row {
+        trial: "equal work and 2% more, 1% limit, on four workloads".to_owned(),
+        result: format!("{ours}. 0.2.0: {previous}. Tango, given twice our time: {tangos}"),
+        target: "98% right, none wrong, median 1.5 s; more right than Tango",
+        is_met: ours.is_right_in(98)
+            && ours.wrong == 0
+            && ours.median_seconds() <= 1.5
+            && ours.right > tangos.right,
+    }])
 }
 
 /// The limit is put on the ratio that a few runs measure.

@@ -16,15 +16,15 @@ pub(super) fn orders(executables: &[Vec<Function>], seed: u32) -> Vec<Vec<&str>>
     let mut alike = BTreeMap::<_, Vec<Vec<&Function>>>::new();
     for (side, functions) in executables.iter().enumerate() {
         for function in functions {
-            let key = (&function.path, &function.sizes);
+            let key = (&function.path, &function.sizes, &function.callees);
             alike.entry(key).or_insert_with(|| vec![Vec::new(); executables.len()])[side]
                 .push(function);
         }
     }
-    // Instances of a generic function can share a path and a size. They pair in order of address.
+    // Instances of a generic function that cannot be told apart pair in order of address.
     let mut unchanged = Vec::<Vec<&Function>>::new();
     let mut rest = vec![Vec::new(); executables.len()];
-    for ((_, sizes), sides) in &alike {
+    for ((_, sizes, _), sides) in &alike {
         // The linker orders those with one symbol as it likes, so their padding can differ.
         let has_one_size = sizes.iter().all(|size| *size == sizes[0]);
         let shared = sides.iter().map(Vec::len).min().filter(|_| has_one_size).unwrap_or(0);
@@ -55,7 +55,12 @@ mod tests {
     fn executable(hash: &str, own: &[(&str, &[u64])]) -> Vec<Function> {
         let unchanged = (0..1000).map(|n| (format!("f{n}"), vec![16 * (1 + n % 23)]));
         let own = own.iter().map(|(path, sizes)| (path.to_string(), sizes.to_vec()));
-        let function = |(path, sizes)| Function { symbol: format!("{path} {hash}"), path, sizes };
+        let function = |(path, sizes)| Function {
+            symbol: format!("{path} {hash}"),
+            path,
+            sizes,
+            callees: Vec::new(),
+        };
         own.chain(unchanged).map(function).collect()
     }
 

@@ -17,7 +17,7 @@ const LONG_SAMPLE_NS: f64 = 20e6;
 /// One pair of replays tells a difference of this size. A smaller one gets more pairs.
 const TOLERANCE_OF_A_PAIR: f64 = 0.04;
 /// A verdict that takes many rounds gets longer ones, as linking their layouts costs time too.
-const ROUNDS_TO_DOUBLE: u32 = 12;
+const ROUNDS_TO_DOUBLE: u32 = 20;
 /// Rounds stop growing at about twice the time that it takes to link a layout.
 const LONGEST_ROUND: Duration = Duration::from_millis(80);
 
@@ -91,7 +91,7 @@ mod tests {
         let of = |round, tolerance, ms, turns| {
             replays(round, tolerance, Duration::from_millis(ms), turns)
         };
-        assert_eq!([0, 12, 24, 50_000].map(|round| of(round, 0.05, 3, true)), [2, 4, 8, 26]);
+        assert_eq!([0, 20, 40, 50_000].map(|round| of(round, 0.05, 3, true)), [2, 4, 8, 26]);
         assert_eq!([0.01, 0.0, 9.0].map(|tolerance| of(0, tolerance, 3, true)), [8, 26, 2]);
         assert_eq!([of(30, 0.05, 900, true), of(30, 0.05, 900, false)], [2, 1]);
     }

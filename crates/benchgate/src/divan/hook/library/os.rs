@@ -175,6 +175,14 @@ pub fn die_with_parent() {
     unsafe { prctl(SET_PARENT_DEATH_SIGNAL, SIGKILL) };
 }
 
+/// The kernel adds its slack of 50 µs to a sleep each time that a signal interrupts it. Under
+/// signals that come more often than that, the sleep would never end.
+pub fn sleep_without_slack() {
+    const SET_TIMER_SLACK: c_int = 29;
+    // SAFETY: this option takes one number, of nanoseconds.
+    unsafe { prctl(SET_TIMER_SLACK, 1 as c_ulong) };
+}
+
 /// The path that this library was loaded by.
 pub fn own_path() -> &'static CStr {
     // A `Dl_info`, whose first field is the path.

@@ -35,6 +35,7 @@ pub fn resume(profile: &Profile) {
             let mut slots = outer.0.iter();
             unwind::walk(&mut |frame| slots.next().map(|slot| slot.set(frame)).is_some());
         });
+        os::sleep_without_slack();
         TIMER.set(os::Timer::for_this_thread());
         start_timer(profile);
     }

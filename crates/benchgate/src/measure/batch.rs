@@ -8,6 +8,10 @@ use super::survey::Survey;
 use crate::divan::hook::MOST_IN_TURNS;
 use crate::model::results::{Method, Sampling};
 
+/// One run can miss a cost that falls on random calls, so the first round replays the whole run
+/// too, unless that takes longer than this.
+const COSTLY_RUN_NS: f64 = 1e9;
+
 /// Names one benchmark of one build, at one thread count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SubjectId(pub usize);
@@ -41,19 +45,16 @@ pub(super) struct Group {
 pub(super) struct Member {
     pub id: SubjectId,
     pub survey: Arc<Survey>,
-    /// From the rounds that replayed the whole run.
+    /// From the survey, and from the rounds that replayed the whole run.
     pub prefixes: Prefixes,
 }
 
 impl Group {
     fn new(members: Vec<Member>, tolerance: f64) -> Self {
-        let surveys: Vec<_> = members.iter().map(|member| member.survey.clone()).collect();
-        let plan = Plan::shared_by(&Vec::from_iter(surveys.iter().map(Arc::as_ref)));
+        let plan = Plan::shared_by(&Vec::from_iter(members.iter().map(|member| &*member.survey)));
         let mut group = Self { plan, halvings: 0, first_ns: None, members };
-        let surveyed = surveys.iter().map(|survey| Some(&survey.hook.as_ref()?.prefixes));
-        if let Some(prefixes) = surveyed.collect::<Option<Vec<_>>>() {
-            group.halvings =
-                prefix::halvings(&prefixes, plan.samples, group.period_ns(), tolerance);
+        if group.period_ns() * f64::from(plan.samples) > COSTLY_RUN_NS {
+            group.shorten_if_shown_safe(tolerance);
         }
         group
     }
@@ -72,7 +73,6 @@ impl Group {
         self.members.iter().map(|member| self.whole_run(member).period_ns()).fold(0.0, f64::max)
     }
 
-    /// Call it after a round of whole runs.
     pub fn shorten_if_shown_safe(&mut self, tolerance: f64) {
         let prefixes: Vec<_> = self.members.iter().map(|member| &member.prefixes).collect();
         self.halvings = prefix::halvings(&prefixes, self.plan.samples, self.period_ns(), tolerance);
@@ -94,7 +94,7 @@ impl Batch {
             let shares_plan =
                 |group: &&mut Vec<Member>| Plan::can_be_shared(&group[0].survey, &survey);
             let group = grouped.iter_mut().find(shares_plan);
-            let member = Member { id, survey, prefixes: Prefixes::default() };
+            let member = Member { id, prefixes: survey.prefixes.clone(), survey };
             match group {
                 Some(group) => group.push(member),
                 None => grouped.push(vec![member]),
@@ -112,6 +112,9 @@ impl Batch {
         };
         let is_single = all(|survey| survey.is_single);
         let clocks = || members.iter().flat_map(|(_, survey)| &survey.hook).map(|hook| hook.clocks);
+        if method == Method::Table {
+            grouped.iter_mut().flatten().for_each(|member| member.prefixes = Prefixes::default());
+        }
         Self {
             groups: grouped.into_iter().map(|members| Group::new(members, tolerance)).collect(),
             method,

@@ -14,11 +14,10 @@ use super::plan::Replay;
 use super::round::{Faults, Measured, Processes};
 use super::runner::Runner;
 use super::sampler;
-use super::survey::{self, Survey};
+use super::survey::{self, Hooked, Survey};
 use crate::divan::hook::Stacks;
 use crate::divan::{Bench, Outcome, Request, TimedOut};
 use crate::model::results::Note;
-use crate::sys::threads;
 
 /// How long measuring may take.
 #[derive(Clone, Copy)]
@@ -120,25 +119,11 @@ impl Engine<'_> {
         counted.into_iter().map(|each| each.map_err(|error| crashed(&error))).collect()
     }
 
-    /// Samples each one's call stacks, finely enough to show a difference of `tolerance` between
-    /// them. Gives `None` without the hook. `together` says that they can be alive at once.
-    pub fn sample(
-        &self,
-        replays: &[Replay],
-        tolerance: f64,
-        together: bool,
-    ) -> Vec<Result<Option<Stacks>, Note>> {
-        let (runner, timeout) = (self.runner, self.limits.timeout);
-        let sample = |replay: &Replay| {
-            let hook = replay.survey.hook.as_ref();
-            let stacks =
-                hook.map(|hook| sampler::sample(replay, hook.spans, tolerance, runner, timeout));
-            stacks.transpose().map_err(|error| crashed(&error))
+    /// Samples call stacks, finely enough to show a difference of `tolerance`. Gives `None` without the hook.
+    pub fn sample(&self, replay: &Replay, tolerance: f64) -> Result<Option<Stacks>, Note> {
+        let sample = |hook: &Hooked| {
+            sampler::sample(replay, hook.spans, tolerance, self.runner, self.limits.timeout)
         };
-        if together {
-            threads::on_every_cpu(replays, sample)
-        } else {
-            replays.iter().map(sample).collect()
-        }
+        replay.survey.hook.as_ref().map(sample).transpose().map_err(|error| crashed(&error))
     }
 }

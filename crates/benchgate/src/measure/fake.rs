@@ -245,10 +245,6 @@ impl Runner for FakeRunner {
         replays.iter().map(count).map(Ok).collect()
     }
 
-    fn has_free_cpus(&self, _: u32) -> bool {
-        true
-    }
-
     fn pinned_cpu(&self) -> Option<usize> {
         Some(3)
     }

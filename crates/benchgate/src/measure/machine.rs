@@ -42,10 +42,6 @@ impl Runner for Machine {
         counts::count(replays, timeout, self.cpu)
     }
 
-    fn has_free_cpus(&self, threads: u32) -> bool {
-        cpu::are_free(threads as usize)
-    }
-
     fn pinned_cpu(&self) -> Option<usize> {
         self.cpu
     }
@@ -60,6 +56,7 @@ mod tests {
     use super::*;
     use crate::build::Target;
     use crate::divan::Bench;
+    use crate::measure::survey::Survey;
     use crate::measure::{Engine, Limits, Measured, SubjectId};
     use crate::model::results::Method;
 
@@ -78,7 +75,9 @@ mod tests {
         let engine = Engine { runner: &machine, limits: Limits::DEFAULT, will_count: false };
         let survey = |bench| engine.survey(bench).remove(0).1.unwrap();
 
-        let twins = [0, 1].map(|id| (SubjectId(id), Arc::new(survey(&plain))));
+        // The emulator has a thread of its own, which would rule out turns.
+        let single = || Arc::new(Survey { is_single: true, ..survey(&plain) });
+        let twins = [0, 1].map(|id| (SubjectId(id), single()));
         let (mut batch, faults) = engine.plan(&twins, 0.05);
         assert_eq!(faults, []);
         for Measured { reading, sampling, .. } in engine.time(&mut batch, 0).unwrap() {
@@ -86,7 +85,7 @@ mod tests {
             assert!(reading.mean_ns > 0.0);
         }
 
-        let sampled = engine.sample(&[Replay::new(survey(&bench))], 0.5, false).remove(0);
+        let sampled = engine.sample(&Replay::new(survey(&bench)), 0.5);
         let stacks = sampled.unwrap().unwrap();
         let in_executable =
             |at: &hook::Location| at.file.to_string_lossy().contains("benchgate-link-");

@@ -1,5 +1,7 @@
 //! Shortens a long run, as far as whole runs have shown that its start gives the same answer.
 
+use super::reading::mean;
+
 /// A run is not cut to less than this, as starting its process would then take most of the time.
 const SHORTEST_NS: f64 = 3e6;
 const FEWEST_SAMPLES: u32 = 4;
@@ -11,8 +13,8 @@ const ACCURACY: f64 = 1.0 / 3.0;
 /// Where builds agree with each other, how far the time that is reported may be from the whole run's.
 const TIME_ERROR: f64 = 0.05;
 
-/// The mean sample of a whole run, of its first half, of its first quarter, and so on. Several
-/// runs are added up.
+/// The mean sample of a whole run, of its first half, of its first quarter, and so on, each over
+/// the first. Several runs are added up.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Prefixes(Vec<f64>);
 
@@ -20,12 +22,12 @@ impl Prefixes {
     pub fn of(times: &[f64]) -> Self {
         let lengths =
             (0..).map(|halvings| times.len() >> halvings).take_while(|&length| length > 0);
-        Self(lengths.map(|length| times[..length].iter().sum::<f64>() / length as f64).collect())
+        Self(lengths.map(|length| mean(&times[..length]) / mean(times)).collect())
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.0.resize(other.0.len(), 0.0);
-        self.0.iter_mut().zip(&other.0).for_each(|(sum, mean)| *sum += mean);
+        self.0.truncate(other.0.len());
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, share)| *sum += share);
     }
 
     /// The logarithm of a prefix's mean over the whole run's.

@@ -15,6 +15,7 @@ use super::schedule::{self, Turns};
 use crate::divan::hook::{Logging, Task};
 use crate::divan::{Layout, Length, Outcome, Request, Row};
 use crate::model::results::{Method, Sampling};
+use crate::sys::cpu;
 
 /// Without the hook, threads start as Divan's barrier wakes them. Only a sample this long is sure
 /// to overlap the others.
@@ -162,6 +163,8 @@ impl Processes<'_> {
     fn can_take_turns(&self, batch: &Batch) -> Result<bool, Faults> {
         let attempt = || {
             let mut jobs = jobs(batch, |group| group.plan.samples.min(2));
+            // So that each pauses after its first sample, and goes on after the other's set-up.
+            jobs.iter_mut().for_each(|job| job.period_ns = f64::MAX);
             Self { timeout: self.timeout.min(PATIENCE), ..*self }.replay(batch, &mut jobs, 0, 0)?;
             // Where `main` sets the length of the run, a pause could use up its `max_time`.
             Ok(jobs.iter().all(|job| job.rows[0].samples == job.replay.plan.samples))
@@ -211,7 +214,7 @@ impl Processes<'_> {
         let mut timed = Vec::new();
         for index in 0..batch.groups.len() {
             let sampling = batch.sampling(&batch.groups[index], is_relinked);
-            let readings = self.read(&mut batch.groups[index], &jobs, batch.tolerance);
+            let readings = read(&mut batch.groups[index], &jobs, batch.tolerance);
             timed.extend(readings.into_iter().map(|(id, reading)| Measured {
                 id,
                 reading,
@@ -220,39 +223,39 @@ impl Processes<'_> {
         }
         Ok(timed)
     }
+}
 
-    fn read(&self, group: &mut Group, jobs: &[Job], tolerance: f64) -> Vec<(SubjectId, Reading)> {
-        let mut readings = Vec::new();
-        for member in &mut group.members {
-            let job = jobs.iter().find(|job| job.id == member.id).expect("each member has a job");
-            let mut reading = if job.samples.is_empty() {
-                let reading = reading::of_rows(&job.rows, group.first_ns);
-                let Plan { size, threads, .. } = group.plan;
-                let is_long = reading.median_ns * f64::from(size) >= OVERLAPPING_SAMPLE_NS;
-                let threads_apart = threads > 1 && !(is_long && self.runner.has_free_cpus(threads));
-                Reading { threads_apart, ..reading }
-            } else {
-                let (reading, means) = reading::of_samples(&job.samples);
-                if group.halvings == 0 {
-                    member.prefixes.add(&Prefixes::of(&means));
-                }
-                reading
-            };
-            reading.counters.clone_from(&job.rows[0].extras.counters);
-            log::info!(
-                "reading: `{}`, subject {}, {} replays: mean {:.2} ns, steady {:.2} ns, median {:.2} ns",
-                member.survey.bench.name,
-                member.id.0,
-                job.rows.len(),
-                reading.mean_ns,
-                reading.steady_ns,
-                reading.median_ns
-            );
-            readings.push((member.id, reading));
-        }
-        if group.halvings == 0 {
-            group.shorten_if_shown_safe(tolerance);
-        }
-        readings
+fn read(group: &mut Group, jobs: &[Job], tolerance: f64) -> Vec<(SubjectId, Reading)> {
+    let mut readings = Vec::new();
+    for member in &mut group.members {
+        let job = jobs.iter().find(|job| job.id == member.id).expect("each member has a job");
+        let mut reading = if job.samples.is_empty() {
+            let reading = reading::of_rows(&job.rows, group.first_ns);
+            let Plan { size, threads, .. } = group.plan;
+            let is_long = reading.median_ns * f64::from(size) >= OVERLAPPING_SAMPLE_NS;
+            let threads_apart = threads > 1 && !(is_long && cpu::are_free(threads as usize));
+            Reading { threads_apart, ..reading }
+        } else {
+            let (reading, means) = reading::of_samples(&job.samples);
+            if group.halvings == 0 {
+                member.prefixes.add(&Prefixes::of(&means));
+            }
+            reading
+        };
+        reading.counters.clone_from(&job.rows[0].extras.counters);
+        log::info!(
+            "reading: `{}`, subject {}, {} replays: mean {:.2} ns, steady {:.2} ns, median {:.2} ns",
+            member.survey.bench.name,
+            member.id.0,
+            job.rows.len(),
+            reading.mean_ns,
+            reading.steady_ns,
+            reading.median_ns
+        );
+        readings.push((member.id, reading));
     }
+    if group.halvings == 0 {
+        group.shorten_if_shown_safe(tolerance);
+    }
+    readings
 }

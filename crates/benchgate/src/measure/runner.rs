@@ -22,9 +22,6 @@ pub trait Runner: Sync {
     /// Counts each one's iterations under Callgrind.
     fn count(&self, replays: &[Replay], timeout: Duration) -> Vec<Result<Counted>>;
 
-    /// Whether this many threads can run at once just now.
-    fn has_free_cpus(&self, threads: u32) -> bool;
-
     /// The CPU that single-threaded benchmarks are pinned to.
     fn pinned_cpu(&self) -> Option<usize>;
 

@@ -36,6 +36,8 @@ pub struct Survey {
     pub(super) slowest_share: f64,
     /// From the start of one sample to the next, inputs and drops included.
     pub(super) period_ns: f64,
+    /// Empty without the hook.
+    pub(super) prefixes: Prefixes,
     /// The whole process.
     pub(super) wall: Duration,
 }
@@ -45,7 +47,6 @@ pub(super) struct Hooked {
     pub clocks: Clocks,
     /// Whether the benchmark reads a clock or waits, and so would notice a pause.
     pub depends_on_time: bool,
-    pub prefixes: Prefixes,
 }
 
 /// Takes one sample on each thread, at each of the benchmark's thread counts.
@@ -65,10 +66,7 @@ pub(super) fn survey(
     let threads = if has_one_thread { 1 } else { first_row.samples };
     let spans = first.trace.spans;
     // The timeout is for a hang, and not for a hundred slow samples.
-    let timeout = timeout.saturating_add(
-        Duration::from_secs_f64(first_row.mean_ns * f64::from(first_row.size) / 1e9)
-            * (2 * DEFAULT_SAMPLE_COUNT),
-    );
+    let timeout = timeout.saturating_add(2 * DEFAULT_SAMPLE_COUNT * first.wall);
     let authors_run = |size| {
         let task = spans.map(|spans| Task::Log(Logging::new(spans, threads)));
         let outcome = run(Request { size, task, ..Request::new(bench, Length::Authors, timeout) })?;
@@ -118,13 +116,13 @@ impl Survey {
             precision_ns: first.precision_ns,
             slowest_share: row.slowest_ns / (row.mean_ns * f64::from(row.samples)),
             period_ns: outcome.wall.as_nanos() as f64 / f64::from(samples),
+            prefixes: Prefixes::default(),
             wall: outcome.wall,
         };
-        if let (Some(spans), Some(clocks)) = (first.trace.spans, first.trace.clocks) {
-            match survey.add_trace(outcome, row, spans, clocks) {
-                Ok(()) => {}
-                Err(error) => log::info!("`{}` is read from Divan's table: {error}", bench.name),
-            }
+        if let (Some(spans), Some(clocks)) = (first.trace.spans, first.trace.clocks)
+            && let Err(error) = survey.add_trace(outcome, row, spans, clocks)
+        {
+            log::info!("`{}` is read from Divan's table: {error}", bench.name);
         }
         Ok(survey)
     }
@@ -143,12 +141,8 @@ impl Survey {
         let iterations = f64::from(self.size) * f64::from(self.threads);
         self.iteration_ns = (median(&times) / iterations - clocks.loop_ns).max(0.0);
         self.period_ns = outcome.trace.elapsed.as_nanos() as f64 / f64::from(self.samples);
-        self.hook = Some(Hooked {
-            spans,
-            clocks,
-            depends_on_time: outcome.trace.depends_on_time,
-            prefixes: Prefixes::of(&times[1..]),
-        });
+        self.prefixes = Prefixes::of(&times[1..]);
+        self.hook = Some(Hooked { spans, clocks, depends_on_time: outcome.trace.depends_on_time });
         Ok(())
     }
 

@@ -186,6 +186,10 @@ fn a_long_run_is_shortened_only_where_its_start_agrees_with_the_whole() {
     let even = time(Takes(1e6), Takes(1.1e6));
     assert_eq!(even.plan().count, 5);
     even.has_ratio(1.1);
+    let first_round = |timed: Timed| {
+        timed.processes.iter().find(|process| process.round == Some(0)).unwrap().calls
+    };
+    assert_eq!([first_round(even), first_round(time(Takes(20e6), Takes(20e6)))], [100, 6]);
 
     let late = time(Takes(1e6), Calls(|call| if call >= 90 { 1.99e6 } else { 1e6 }));
     assert_eq!(late.plan().count, 99);

@@ -9,7 +9,7 @@ use crate::divan::hook::Stacks;
 use crate::judge::{stats, time};
 use crate::measure::counts::Counted;
 use crate::measure::{Batch, Engine, Measured, Reading, Replay, SubjectId};
-use crate::model::results::{Benchmark, Method, Note, Sampling};
+use crate::model::results::{Benchmark, Note, Sampling};
 use crate::sys::{console, process};
 
 /// One benchmark of one build, at one thread count.
@@ -123,28 +123,19 @@ impl<'r> Session<'r> {
         }
     }
 
-    /// Each one's call stacks. One that crashes can no longer be run.
-    pub fn sample(&mut self, ids: &[SubjectId], tolerance: f64) -> Result<Vec<Stacks>> {
+    /// Its call stacks. If it crashes, it can no longer be run.
+    pub fn sample(&mut self, id: SubjectId, tolerance: f64) -> Result<Stacks> {
         let _phase = console::phase("sampling stacks");
-        let (runnable, replays) = self.replays_of(ids);
-        let took_turns = |&id: &SubjectId| {
-            self[id].sampling.is_some_and(|sampling| sampling.method == Some(Method::Turns))
-        };
-        let sampled = self.engine.sample(&replays, tolerance, ids.iter().all(took_turns));
-        let mut all = Vec::new();
-        for (id, stacks) in runnable.into_iter().zip(sampled) {
-            match stacks {
-                Ok(stacks) => all.push(stacks),
-                Err(note) => self[id].replay = Err(note),
-            }
-        }
-        match self.obstacle(ids.iter().copied()) {
-            Some(Note::Crashed { message }) => Err(anyhow!(message)),
-            Some(_) => Err(anyhow!("`{}` did not run anything", self[ids[0]].bench.name)),
-            None => all.into_iter().collect::<Option<_>>().context(
+        match self[id].replay.clone().and_then(|replay| self.engine.sample(&replay, tolerance)) {
+            Ok(stacks) => stacks.context(
                 "sampling needs the hook, which loads only into a program for this machine's Linux \
                  that links glibc dynamically",
             ),
+            Err(Note::Crashed { message }) => {
+                self[id].replay = Err(Note::Crashed { message: message.clone() });
+                Err(anyhow!(message))
+            }
+            Err(_) => Err(anyhow!("`{}` did not run anything", self[id].bench.name)),
         }
     }
 

@@ -28,7 +28,7 @@ struct Trial {
 
 pub fn thorough(setting: &Setting) -> Result<Vec<Row>> {
     let seeds = setting.runs(200);
-    Trial { seeds, least_slowdown: 0.15, threshold: 0.05, budget_seconds: seeds }
+    Trial { seeds, least_slowdown: 0.15, threshold: 0.05, budget_seconds: 3 * seeds / 4 }
         .run(setting, &Conditions::ALL)
 }
 

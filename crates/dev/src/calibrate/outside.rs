@@ -23,7 +23,7 @@ pub fn unchanged(setting: &Setting, projects: &[PathBuf]) -> Result<Vec<Row>> {
     for project in projects {
         let line = "compare --base rev=HEAD";
         let built = setting.gate.build_for(project, line)?;
-        let line = format!("{line} --budget {}s", 30 + built.comparisons.len());
+        let line = format!("{line} --budget {}s", 30 + built.comparisons.len() / 2);
         for conditions in Conditions::ALL {
             let mut score = Score::default();
             for _ in 0..setting.runs(2) {

@@ -34,7 +34,7 @@ pub struct Profile {
 impl Profile {
     /// Runs the subject again, to sample it.
     pub fn take(session: &mut Session, id: SubjectId, namers: &mut Namers) -> Result<Self> {
-        let stacks = session.sample(&[id], FINE)?.remove(0);
+        let stacks = session.sample(id, FINE)?;
         Self::name(&session[id].bench, stacks, namers)
     }
 
@@ -45,8 +45,8 @@ impl Profile {
         tolerance: f64,
         namers: &mut Namers,
     ) -> Result<Pair<Self>> {
-        let mut sampled = session.sample(&[ids.base, ids.new], tolerance)?;
-        let (new, base) = (sampled.remove(1), sampled.remove(0));
+        let (base, new) =
+            (session.sample(ids.base, tolerance)?, session.sample(ids.new, tolerance)?);
         Ok(Pair {
             base: Self::name(&session[ids.base].bench, base, namers)?,
             new: Self::name(&session[ids.new].bench, new, namers)?,

@@ -66,7 +66,7 @@ impl Gate {
     pub fn forget_layouts(&self, dir: &Path) -> Result<()> {
         let target_dir = self.target_dir.clone().unwrap_or_else(|| dir.join("target"));
         let mut find = Command::new("find");
-        find.arg(target_dir).args(["-path", "*/benchgate.kits/*/layout*", "-delete"]);
+        find.arg(target_dir).args(["-path", "*/deps/benchgate.*/*/layout*", "-delete"]);
         output(&mut find).map(drop)
     }
 

@@ -1,4 +1,4 @@
-//! The folders under `target/benchgate`: one for each side, and those that sides share.
+//! The folders under `target/benchgate`: one for each side, and those kept for `--base last`.
 
 use std::fs::{self, File};
 use std::hash::Hash;
@@ -9,8 +9,10 @@ use anyhow::{Context, Result};
 
 use crate::sys::files;
 
-/// How many of the most recently used folders of each kind stay.
+/// How many of the most recently used sides stay.
 const KEPT: usize = 8;
+/// A project needs one, but several projects can share a target directory.
+const KEPT_LAST: usize = 4;
 const LOCK: &str = "in-use";
 /// The signature is fixed by <https://bford.info/cachedir/>.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
@@ -20,15 +22,15 @@ const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
 pub(super) enum Kind {
     /// One side's own output.
     Side,
-    /// The dependencies of all sides with the same compiler and flags.
-    Shared,
+    /// The new side of an earlier comparison.
+    Last,
 }
 
 impl Kind {
     fn prefix(self) -> &'static str {
         match self {
             Self::Side => "side-",
-            Self::Shared => "shared-",
+            Self::Last => "last-",
         }
     }
 }
@@ -74,7 +76,7 @@ impl Home {
         lock.lock_shared()?;
         lock.set_modified(SystemTime::now())?;
         self.prune(Kind::Side, KEPT)?;
-        self.prune(Kind::Shared, KEPT)?;
+        self.prune(Kind::Last, KEPT_LAST)?;
         Ok(Folder { path, _shared_lock: lock })
     }
 
@@ -83,8 +85,8 @@ impl Home {
         let mut folders = Vec::new();
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
-            let is_shared = entry.file_name().to_string_lossy().starts_with(Kind::Shared.prefix());
-            if is_shared == matches!(kind, Kind::Shared)
+            let is_last = entry.file_name().to_string_lossy().starts_with(Kind::Last.prefix());
+            if is_last == matches!(kind, Kind::Last)
                 && let Ok(lock) = fs::metadata(entry.path().join(LOCK))
             {
                 folders.push((lock.modified()?, entry.path()));

@@ -1,7 +1,7 @@
 //! Catches the edits that cargo misses: those that leave a file with an old modification time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Metadata};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -9,17 +9,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
-use super::options::CargoOptions;
 use super::project::{LocalPackage, Project};
-use crate::sys::{files, process};
-
-#[derive(PartialEq, Serialize, Deserialize)]
-struct State {
-    modified: SystemTime,
-    size: u64,
-    /// What `cp -p`, `mv` and `tar` cannot carry over.
-    identity: (u64, i64, i64),
-}
+use crate::sys::files::{self, State};
 
 /// By a hash of each file's path, which need not be text.
 type States = BTreeMap<String, State>;
@@ -31,13 +22,13 @@ struct Snapshot {
     states: States,
 }
 
-/// Runs `build`, after removing the outputs of any package that cargo would wrongly take for
-/// fresh. `file` remembers the sources from one build to the next.
+/// Runs `build`, after having `clean` remove the outputs of any package that cargo would wrongly
+/// take for fresh. `file` remembers the sources from one build to the next.
 pub(super) fn rebuilding_edits<T>(
-    options: &CargoOptions,
     project: &Project,
     packages: &[LocalPackage],
     file: &Path,
+    clean: impl FnOnce(&[&str]) -> Result<()>,
     build: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
     let before =
@@ -50,18 +41,12 @@ pub(super) fn rebuilding_edits<T>(
             && before.states.get(&key).is_some_and(|earlier| *earlier != state)
             && state.modified <= before.built
         {
-            stale.extend(users_of(&path, packages).map(|package| &package.name));
+            stale.extend(users_of(&path, packages).map(|package| package.name.as_str()));
         }
         states.insert(key, state);
     }
     if !stale.is_empty() {
-        let mut cargo = project.toolchain.cargo(&project.cwd);
-        cargo
-            .arg("clean")
-            .args(options.output_flags())
-            .arg("--manifest-path")
-            .arg(&project.manifest);
-        process::output(cargo.args(stale.iter().map(|name| format!("--package={name}"))))?;
+        clean(&Vec::from_iter(stale))?;
     }
     // Even a build that fails has compiled some of these files.
     let built = build();
@@ -95,24 +80,11 @@ fn sources(project: &Project, packages: &[LocalPackage]) -> Vec<(PathBuf, State)
         for entry in WalkDir::new(root).into_iter().filter_entry(may_hold_sources).flatten() {
             // Cargo reads the lock file anew each time, and may rewrite it during a build.
             if entry.file_name() != "Cargo.lock"
-                && let Ok(metadata) = fs::metadata(entry.path())
-                && let (true, Ok(modified)) = (metadata.is_file(), metadata.modified())
+                && let Some(state) = State::of(entry.path())
             {
-                let state = State { modified, size: metadata.len(), identity: identity(&metadata) };
                 found.push((entry.into_path(), state));
             }
         }
     }
     found
-}
-
-#[cfg(unix)]
-fn identity(metadata: &Metadata) -> (u64, i64, i64) {
-    use std::os::unix::fs::MetadataExt;
-    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
-}
-
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> (u64, i64, i64) {
-    Default::default()
 }

@@ -1,5 +1,6 @@
 //! Git. The user's repository is only ever read.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -52,7 +53,8 @@ pub struct Revision {
 }
 
 pub fn resolve(dir: &Path, rev: &str) -> Result<Revision> {
-    let top = ask(dir, &["rev-parse", "--show-toplevel"]).context("rev= needs a git repository")?;
+    let top =
+        ask(dir, &["rev-parse", "--show-toplevel"]).context("a revision needs a git repository")?;
     let verify = |name: &str| ask(dir, &["rev-parse", "--verify", "--end-of-options", name]);
     // In two steps, since a suffix would become part of a search such as `:/text`.
     let commit = verify(rev).and_then(|object| verify(&format!("{object}^{{commit}}")));
@@ -73,6 +75,31 @@ pub fn ignored(repository: &Path) -> Result<Vec<PathBuf>> {
     let question = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
     let listed = ask(repository, &question)?;
     Ok(listed.split_terminator('\0').map(|path| path.trim_end_matches('/').into()).collect())
+}
+
+/// The files in `folder`, relative to `dir`: those that git tracks and, with `untracked`, those
+/// that it could.
+pub fn files_in(dir: &Path, folder: &Path, untracked: bool) -> Result<Vec<PathBuf>> {
+    let mut git = command(dir);
+    git.args(["--literal-pathspecs", "ls-files", "-z", "--cached"]);
+    git.args(["--others", "--exclude-standard"].into_iter().filter(|_| untracked));
+    Ok(process::output(git.arg("--").arg(folder))?
+        .split_terminator('\0')
+        .map(PathBuf::from)
+        .collect())
+}
+
+/// Whether the revision's Rust or TOML files have one of these words.
+pub fn code_mentions(revision: &Revision, words: &[&OsStr]) -> Result<bool> {
+    let mut git = command(&revision.repository);
+    git.args(["grep", "--quiet", "--fixed-strings", "--word-regexp"]);
+    git.args(words.iter().flat_map(|word| ["-e".as_ref(), *word]));
+    git.args([&revision.commit, "--", "*.rs", "*.toml"]);
+    match process::run(&mut git, process::Options::default())?.fault {
+        Some(process::Fault::Status(status)) if status.code() == Some(1) => Ok(false),
+        // If git cannot say, they may be needed.
+        _ => Ok(true),
+    }
 }
 
 /// Writes a commit's files, and its submodules', into `into`.

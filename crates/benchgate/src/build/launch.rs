@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const SUBCOMMAND: &str = "__launch";
 const MARK: &str = "benchgate-launch ";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Launch {
     pub(super) executable: PathBuf,
     pub(super) cwd: PathBuf,
@@ -26,6 +26,18 @@ impl Launch {
             variables: std::env::vars_os().collect(),
         };
         Ok(format!("{MARK}{}\n", serde_json::to_string(&launch)?))
+    }
+
+    /// With only the variables that cargo set, since the user's own may hold secrets.
+    pub(super) fn to_keep(&self) -> Self {
+        let mut kept = self.clone();
+        kept.variables.retain(|(name, value)| std::env::var_os(name).as_ref() != Some(value));
+        kept
+    }
+
+    /// The reverse of [`Self::to_keep`], with the user's variables as they are now.
+    pub(super) fn restored(self) -> Self {
+        Self { variables: std::env::vars_os().chain(self.variables).collect(), ..self }
     }
 
     pub(super) fn parse(line: &str) -> Result<Option<Self>> {

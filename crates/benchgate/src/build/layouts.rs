@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::link::Link;
 use super::ordering;
-use super::record::Kit;
+use super::record::Recording;
 use super::target::{Executable, Target};
 use crate::code::symbols::{self, Function};
 use crate::sys::{files, threads};
@@ -26,9 +26,9 @@ pub struct PairedLayouts {
     functions: OnceLock<Vec<Vec<Function>>>,
 }
 
-fn linking(target: &Target) -> Result<(&Kit, &Link)> {
-    let kit = target.kit.as_ref().context("the compiler's command was not recorded")?;
-    Ok((kit, kit.record.link.as_ref().context("this platform cannot be relinked")?))
+fn linking(target: &Target) -> Result<(&Recording, &Link)> {
+    let recording = target.recording.as_ref().context("the compiler's command was not recorded")?;
+    Ok((recording, recording.record.link.as_ref().context("this platform cannot be relinked")?))
 }
 
 impl PairedLayouts {
@@ -38,19 +38,24 @@ impl PairedLayouts {
 
     /// Each target's machine code in another order, the same for the same `index`.
     pub fn link(&self, index: u32) -> Result<Vec<Executable>> {
-        let kits = self.targets.iter().map(|target| linking(target)).collect::<Result<Vec<_>>>()?;
-        let set = files::name_for(Vec::from_iter(kits.iter().map(|(kit, _)| &kit.folder)));
-        let kept = |kit: &Kit| kit.folder.join(FOLDER).join(&set).join(index.to_string());
+        let recordings =
+            self.targets.iter().map(|target| linking(target)).collect::<Result<Vec<_>>>()?;
+        let set = files::name_for(Vec::from_iter(
+            recordings.iter().map(|(recording, _)| &recording.folder),
+        ));
+        let kept = |recording: &Recording| {
+            recording.folder.join(FOLDER).join(&set).join(index.to_string())
+        };
         let beside_cargos = |side: usize| self.targets[side].executable.path().with_file_name("");
-        let reuse = |side: usize| Executable::link(&kept(kits[side].0), &beside_cargos(side));
-        if let Ok(all) = (0..kits.len()).map(reuse).collect() {
+        let reuse = |side: usize| Executable::link(&kept(recordings[side].0), &beside_cargos(side));
+        if let Ok(all) = (0..recordings.len()).map(reuse).collect() {
             return Ok(all);
         }
 
         let orders = ordering::orders(self.functions()?, index);
         let linked = threads::in_parallel(orders.iter().enumerate(), |(side, order)| {
-            let (kit, link) = kits[side];
-            let scratch = tempfile::tempdir_in(&kit.folder)?;
+            let (recording, link) = recordings[side];
+            let scratch = tempfile::tempdir_in(&recording.folder)?;
             let [order_file, output] = ["order", "layout"].map(|name| scratch.path().join(name));
             fs::write(&order_file, order.join("\n"))?;
             // To lld, a seed of 0 asks for a random order.
@@ -58,7 +63,7 @@ impl PairedLayouts {
             let executable = Executable::link(&output, &beside_cargos(side))?;
             if fs::metadata(&output)?.len() * u64::from(index) < KEPT_BYTES {
                 // Another run may be removing the folder. The layout is then only linked again.
-                _ = keep(&output, &kept(kit));
+                _ = keep(&output, &kept(recording));
             }
             Ok(executable)
         });

@@ -1,6 +1,5 @@
 //! Links an executable's objects again, in another order.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::sys::{files, process};
 
-/// The linker's command, with its inputs kept in a kit, and without its output.
-#[derive(Serialize, Deserialize)]
+/// The linker's command, with its inputs kept in a recording, and without its output.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Link {
     cwd: PathBuf,
     variables: Vec<(String, String)>,
@@ -18,9 +17,14 @@ pub(super) struct Link {
 }
 
 impl Link {
-    /// Reads what `--print=link-args` wrote, and keeps the inputs that lie in `out_dir` in `kit`.
+    /// Reads what `--print=link-args` wrote, and keeps the inputs that cargo made in `recording`.
     /// `libraries` is the compiler's `target-libdir`, beside which its lld lies.
-    pub fn keep(line: &str, out_dir: &Path, kit: &Path, libraries: &Path) -> Result<Option<Self>> {
+    pub fn keep(
+        line: &str,
+        out_dir: &Path,
+        recording: &Path,
+        libraries: &Path,
+    ) -> Result<Option<Self>> {
         let Some(mut link) = parse(line) else { return Ok(None) };
         link.cwd = std::env::current_dir()?;
         let Some(output) = link.words.iter().position(|word| word == "-o") else { return Ok(None) };
@@ -29,15 +33,19 @@ impl Link {
         let mut scratch_folders = Vec::new();
         for (index, word) in link.words.iter_mut().enumerate() {
             let path = PathBuf::from(&*word);
-            let Ok(inside) = path.strip_prefix(out_dir) else { continue };
-            if path.is_file() {
+            let inside = path.strip_prefix(out_dir).ok();
+            // In cargo's new layout, each library has a folder of its own.
+            let is_dependency = path.extension().is_some_and(|end| end == "rlib")
+                && !libraries.ancestors().nth(2).is_some_and(|rustlib| path.starts_with(rustlib));
+            if (inside.is_some() || is_dependency) && path.is_file() {
                 let name = path.file_name().unwrap_or_default().display();
-                let kept = kit.join(format!("{index}-{name}"));
+                let kept = recording.join(format!("{index}-{name}"));
                 // A later build replaces these files, and never writes into them.
-                fs::hard_link(&path, &kept).or_else(|_| fs::copy(&path, &kept).map(drop))?;
+                files::link_or_copy(&path, &kept)?;
                 *word = kept.display().to_string();
             }
-            if let Some(folder) = inside.parent().filter(|folder| is_scratch(folder)) {
+            if let Some(folder) = inside.and_then(Path::parent).filter(|folder| is_scratch(folder))
+            {
                 scratch_folders.push(out_dir.join(folder));
             }
         }
@@ -55,6 +63,15 @@ impl Link {
         }
         link.words.extend(["-fuse-ld=lld", "-Wl,--strip-debug"].map(str::to_owned));
         Ok(Some(link))
+    }
+
+    /// The same command, for a copy of the recording.
+    pub fn moved(&self, from: &Path, to: &Path) -> Self {
+        let moved = |word: &String| match Path::new(word).strip_prefix(from) {
+            Ok(inside) => to.join(inside).display().to_string(),
+            Err(_) => word.clone(),
+        };
+        Self { words: self.words.iter().map(moved).collect(), ..self.clone() }
     }
 
     /// Writes an executable with its functions in the order that the file `order` lists, and its

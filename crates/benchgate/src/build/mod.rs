@@ -2,15 +2,23 @@
 
 mod cargo;
 mod compiler;
+mod compiler_files;
+mod config;
+mod dependencies;
+mod edits;
+mod environment;
 mod folder;
 mod freshness;
 mod git;
+mod ignored;
+mod last;
 pub mod launch;
 mod layouts;
 mod link;
 mod mirror;
 mod options;
 mod ordering;
+mod outputs;
 mod project;
 mod record;
 mod side;
@@ -22,52 +30,208 @@ pub mod wrapper;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use semver::Version;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use compiler::Compiler;
 pub use layouts::PairedLayouts;
 pub use options::CargoOptions;
+pub use outputs::Recogniser;
 pub use project::{Package, Project};
 pub use spec::Spec;
 pub use target::{Executable, Target};
 
+use crate::model::Pair;
 use crate::model::results::Environment;
-use crate::sys::{console, files};
+use crate::sys::{console, threads};
+use cargo::Built;
+use dependencies::Dependencies;
+use edits::{Overlay, Tree};
 use folder::{Folder, Home, Kind};
 use mirror::Mirror;
 use side::Side;
 
 pub struct Build {
+    pub spec: Spec,
     pub project: Project,
     pub compiler: Compiler,
     pub environment: Environment,
-    /// Every executable that `cargo bench` would run.
+    /// The executables that `cargo bench` would run, and that hold benchmarks. There is at least one.
     pub targets: Vec<Arc<Target>>,
     /// The name and version of every package in it.
     pub packages: BTreeSet<(String, Version)>,
+    /// See [`last::Kept::needs`].
+    needs: Option<PathBuf>,
+    /// `None` for one that was kept, and not built.
+    dependencies: Option<Dependencies>,
     mirror: Option<Mirror>,
-    _folders: Vec<Folder>,
+    _folder: Option<Arc<Folder>>,
+}
+
+/// Makes the builds of one command.
+pub struct Builder<'a> {
+    pub options: &'a CargoOptions,
+    pub working: &'a Project,
+    pub recognise: Recogniser,
+}
+
+impl Builder<'_> {
+    /// What `cargo bench` builds, with the same settings and in the same target directory.
+    pub fn current(&self) -> Result<Build> {
+        let (home, spec) = (Home::enter(&self.working.target_dir)?, Spec::current());
+        let side = Side::new(self.options, self.working, &spec, None, &home)?;
+        self.finish(&side, &side.build(None)?, &spec)
+    }
+
+    /// A build for each of `specs`. Of those with one compiler and one set of flags, the first
+    /// compiles the dependencies, and the others are then built side by side.
+    pub fn sides(&self, specs: &[Spec]) -> Result<Vec<Arc<Build>>> {
+        let home = Home::enter(&self.working.target_dir)?;
+        let about = |spec: &Spec| format!("build `{}`", spec.label);
+        let mut distinct = Vec::<&Spec>::new();
+        for spec in specs {
+            // A mistake shows before anything is built.
+            spec.ensure_exists(&self.working.root).with_context(|| about(spec))?;
+            if !distinct.iter().any(|other| other.builds_the_same_as(spec)) {
+                distinct.push(spec);
+            }
+        }
+        let mut builds = Vec::new();
+        for spec in distinct.extract_if(.., |spec| spec.is_last) {
+            builds.push(Arc::new(self.kept(spec, &home).with_context(|| about(spec))?));
+        }
+        // The user has probably built the working tree already.
+        distinct.sort_by_key(|spec| !spec.is_current());
+
+        let mut started = Vec::<(&Spec, Side, Option<Built>)>::new();
+        for spec in distinct {
+            console::note(&format!("building {}", spec.label));
+            let is_first = !started.iter().any(|(other, ..)| other.compiles_like(spec));
+            let start = || {
+                let side = Side::new(self.options, self.working, spec, None, &home)?;
+                let built = is_first.then(|| side.build(None)).transpose()?;
+                anyhow::Ok((spec, side, built))
+            };
+            started.push(start().with_context(|| about(spec))?);
+        }
+        let finish = |(spec, side, built): &(&Spec, Side, Option<Built>)| {
+            if let Some(built) = built {
+                return self.finish(side, built, spec);
+            }
+            let first = started.iter().find(|(other, ..)| other.compiles_like(spec));
+            let dependencies = first.and_then(|(_, side, built)| {
+                Some(Dependencies::of(built.as_ref()?, &side.project.build_dir))
+            });
+            self.finish(side, &side.build(dependencies.as_ref())?, spec)
+        };
+        for (build, (spec, ..)) in threads::in_parallel(&started, finish).into_iter().zip(&started)
+        {
+            builds.push(Arc::new(build.with_context(|| about(spec))?));
+        }
+        let of = |spec| builds.iter().find(|build| build.spec.builds_the_same_as(spec)).cloned();
+        Ok(specs.iter().filter_map(of).collect())
+    }
+
+    /// Each of the new side's bench `targets`, built against the base's library.
+    pub fn against_old_library(
+        &self,
+        builds: Pair<&Build>,
+        targets: &[&Target],
+    ) -> Result<Vec<Result<Build>>> {
+        let Pair { base, new } = builds;
+        let commit = base.spec.rev.as_ref().and(base.environment.commit.clone());
+        if commit.is_none() || new.spec.is_last {
+            let refusal =
+                |_| Err(anyhow!("that needs a revision as the base, and sources on the new side"));
+            return Ok(targets.iter().map(refusal).collect());
+        }
+        let spec = Spec { rev: commit, ..base.spec.clone() };
+        let mut overlay = Overlay::new();
+        let added: Vec<_> = targets
+            .iter()
+            .map(|target| edits::add_to_overlay(&mut overlay, target, base.tree(), new.tree()))
+            .collect();
+
+        console::note(&format!(
+            "building {} with the benchmarks of {}",
+            base.spec.label, new.spec.label
+        ));
+        let home = Home::enter(&self.working.target_dir)?;
+        // The benchmarks may have dependencies that the base's lock file lacks.
+        let options = CargoOptions { locked: false, ..self.options.clone() };
+        let mut side = Side::new(&options, self.working, &spec, Some(&overlay), &home)?;
+        let mut build = |target: &Target| {
+            // One at a time, so that one which does not compile leaves the others checked.
+            side.options.benches = vec![target.name.clone()];
+            let built = side.build(base.dependencies.as_ref());
+            self.finish(
+                &side,
+                &built.context("it does not compile against the old library")?,
+                &spec,
+            )
+        };
+        Ok(targets
+            .iter()
+            .zip(added)
+            .map(|(target, added)| added.and_then(|()| build(target)))
+            .collect())
+    }
+
+    fn finish(&self, side: &Side, built: &Built, spec: &Spec) -> Result<Build> {
+        let targets = outputs::targets(side, built, self.recognise)?;
+        let record = first_record(&targets)?;
+        let compiler = Compiler::read(record, side.config.triple.clone())?;
+        side.config.ensure_runner_is_known(&compiler)?;
+        compiler_files::remember(&side.compiler_file(), record, &compiler.target)?;
+        Ok(Build {
+            spec: spec.clone(),
+            project: side.project.clone(),
+            environment: environment::of(side, &compiler),
+            compiler,
+            packages: built.packages(),
+            needs: outputs::needed_at_run_time(built, &targets),
+            targets,
+            dependencies: Some(Dependencies::of(built, &side.project.build_dir)),
+            mirror: side.mirror.clone(),
+            _folder: side.folder.clone(),
+        })
+    }
+
+    fn kept(&self, spec: &Spec, home: &Home) -> Result<Build> {
+        let (kept, targets, folder) = last::open(self.options, self.working, home)?;
+        Ok(Build {
+            spec: spec.clone(),
+            project: self.working.clone(),
+            compiler: Compiler::read(first_record(&targets)?, kept.environment.target.clone())?,
+            environment: kept.environment,
+            targets,
+            packages: kept.packages,
+            needs: None,
+            dependencies: None,
+            mirror: None,
+            _folder: Some(Arc::new(folder)),
+        })
+    }
+
+    /// Keeps `build` as the `last` of this project.
+    pub fn keep(&self, build: &Build) -> Result<()> {
+        let kept = last::Kept {
+            environment: build.environment.clone(),
+            packages: build.packages.clone(),
+            needs: build.needs.clone(),
+            targets: build.targets.iter().map(|target| target.description()).collect(),
+        };
+        last::keep(&kept, &build.targets, self.working, &Home::enter(&self.working.target_dir)?)
+    }
+}
+
+fn first_record(targets: &[Arc<Target>]) -> Result<&record::Record> {
+    ensure!(!targets.is_empty(), "the selected packages have no Divan benchmarks");
+    Ok(&targets[0].recording.as_ref().context("cargo did not run rustc through benchgate")?.record)
 }
 
 impl Build {
-    /// What `cargo bench` builds, with the same settings and in the same target directory.
-    pub fn as_cargo_does(options: &CargoOptions, project: &Project) -> Result<Self> {
-        let home = Home::enter(&project.target_dir)?;
-        Self::make(Side::in_place(options, project, &home)?)
-    }
-
-    /// One side of a comparison, in a folder of its own.
-    pub fn side(options: &CargoOptions, working: &Project, spec: &Spec) -> Result<Self> {
-        console::note(&format!("building {}", spec.label));
-        let home = Home::enter(&working.target_dir)?;
-        let built = Side::apart(options, working, spec, &home).and_then(Self::make);
-        built.with_context(|| format!("build `{}`", spec.label))
-    }
-
     /// Whether it is for the processor and the system that cargo runs on.
     pub fn is_native(&self) -> bool {
         let platform = |triple: &str| triple.split('-').take(3).collect::<String>();
@@ -79,70 +243,27 @@ impl Build {
         Some(self.mirror.as_ref()?.place_of(&std::fs::canonicalize(path).ok()?))
     }
 
-    fn make(side: Side) -> Result<Self> {
-        let _phase = console::phase("cargo's build");
-        let Side { options, project, marker, .. } = &side;
-        if !marker.exists() {
-            std::fs::write(marker, "")?;
-        }
-        let sources = side.sources_folder.join(files::name_for((
-            marker,
-            &project.root,
-            options.output_flags(),
-        )));
-        let built = freshness::rebuilding_edits(
-            options,
-            project,
-            &side.packages,
-            &sources.with_extension("json"),
-            || cargo::build(options, project, marker, side.flags.clone()),
-        )?;
-        let benches_first = built.targets.iter().min_by_key(|target| !target.is_bench);
-        let target = benches_first.context("the selected packages have no benchmarks")?;
-        let kit = target.kit.as_ref().context("cargo did not run rustc through benchgate")?;
-        let compiler = Compiler::read(&kit.record, built.triple)?;
-        Ok(Self {
-            environment: environment(&side, &compiler),
-            project: side.project,
-            compiler,
-            targets: built.targets,
-            packages: built.packages,
-            mirror: side.mirror,
-            _folders: side.folders,
-        })
+    fn tree(&self) -> Tree<'_> {
+        Tree { project: &self.project, is_working_tree: self.mirror.is_none() }
     }
-}
 
-fn environment(side: &Side, compiler: &Compiler) -> Environment {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let benchmarked = side
-        .project
-        .packages
-        .iter()
-        .filter(|package| package.selected && !package.benches.is_empty());
-    Environment {
-        packages: benchmarked.map(|package| package.name.clone()).collect(),
-        rustc: compiler.version_line.clone(),
-        llvm: compiler.llvm.clone(),
-        target: compiler.target.clone(),
-        rustflags: compiler.rustflags.clone(),
-        features: side.options.feature_names(),
-        dirty: side.source.as_ref().is_some_and(|source| source.dirty),
-        commit: side.source.as_ref().map(|source| source.commit.clone()),
-        cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
-        os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.to_owned()),
-        pinned_cpu: None,
-        date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        benchgate: env!("CARGO_PKG_VERSION").to_owned(),
+    /// Whether the sources of one of our bench targets differ from those that `base` has for it.
+    pub fn has_edited(&self, target: &Target, base: &Build) -> Result<bool> {
+        if self.spec.is_last || base.spec.is_last {
+            let same = |other: &Arc<Target>| {
+                (&other.package, &other.sources) == (&target.package, &target.sources)
+            };
+            return Ok(target.is_bench && !base.targets.iter().any(same));
+        }
+        let has_own_tree = self.project.root != base.project.root;
+        Ok(has_own_tree && !edits::differing(target, base.tree(), self.tree())?.is_empty())
     }
 }
 
 /// Removes the builds of `compare` that no run is using. Returns how many went.
 pub fn clean(target_dir: &Path) -> Result<usize> {
     let home = Home::enter(target_dir)?;
-    let removed = home.prune(Kind::Side, 0)?;
-    home.prune(Kind::Shared, 0)?;
+    let removed = home.prune(Kind::Side, 0)? + home.prune(Kind::Last, 0)?;
     mirror::remove_orphans();
     Ok(removed)
 }

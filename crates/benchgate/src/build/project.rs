@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{CrateType, DependencyKind, Metadata, MetadataCommand, PackageId};
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, PackageId};
 use serde::Deserialize;
 
 use super::options::CargoOptions;
@@ -21,6 +22,8 @@ pub struct Project {
     pub manifest: PathBuf,
     pub root: PathBuf,
     pub target_dir: PathBuf,
+    /// Where cargo keeps all but the final outputs; usually the target directory.
+    pub(super) build_dir: PathBuf,
     pub packages: Vec<Package>,
     pub(super) toolchain: Toolchain,
     /// The triple of the machine that cargo runs on.
@@ -45,7 +48,7 @@ pub struct Package {
     pub kernels: Mapping,
     /// From a benchmark to the group that it is ranked in.
     pub groups: Mapping,
-    pub(super) has_shared_library: bool,
+    build_script: Option<PathBuf>,
 }
 
 /// `[package.metadata.benchgate]`.
@@ -120,6 +123,7 @@ impl Project {
             manifest,
             packages: packages.collect::<Result<_>>()?,
             root: metadata.workspace_root.into(),
+            build_dir: metadata.build_directory.unwrap_or(metadata.target_directory.clone()).into(),
             target_dir: metadata.target_directory.into(),
             host: host.context("`cargo -vV` names no host")?.to_owned(),
             toolchain,
@@ -129,6 +133,38 @@ impl Project {
 
     pub fn package(&self, name: &str) -> Option<&Package> {
         self.packages.iter().find(|package| package.name == name)
+    }
+
+    pub(super) fn direct_outputs_to(&mut self, folder: PathBuf) {
+        self.toolchain.set("CARGO_TARGET_DIR", &folder);
+        self.toolchain.set("CARGO_BUILD_BUILD_DIR", &folder);
+        (self.build_dir, self.target_dir) = (folder.clone(), folder);
+    }
+
+    /// Makes cargo run the members' build scripts again. Only for a revision's mirror.
+    pub(super) fn touch_build_scripts(&self) -> Result<()> {
+        for script in self.packages.iter().filter_map(|package| package.build_script.as_ref()) {
+            std::fs::File::options().append(true).open(script)?.set_modified(SystemTime::now())?;
+        }
+        Ok(())
+    }
+
+    /// The name of every package that the workspace can need, on this machine. Nothing is built.
+    pub fn all_dependencies(&self, options: &CargoOptions) -> Result<Vec<String>> {
+        Ok(self
+            .resolved(options)?
+            .packages
+            .iter()
+            .map(|package| package.name.to_string())
+            .collect())
+    }
+
+    fn resolved(&self, options: &CargoOptions) -> Result<Metadata> {
+        let mut cargo = self.toolchain.cargo(&self.cwd);
+        cargo.args(["metadata", "--format-version=1", "--all-features", "--filter-platform"]);
+        cargo.arg(options.target.as_ref().filter(|t| *t != "host-tuple").unwrap_or(&self.host));
+        cargo.args(options.locked.then_some("--locked")).arg("--manifest-path").arg(&self.manifest);
+        Ok(MetadataCommand::parse(process::output(&mut cargo)?)?)
     }
 
     /// The members, and the dependencies that are given by a path.
@@ -154,11 +190,7 @@ impl Project {
         if self.lock_file_has_only_members_as_paths() {
             return Ok(local);
         }
-        let mut cargo = self.toolchain.cargo(&self.cwd);
-        cargo.args(["metadata", "--format-version=1", "--all-features", "--filter-platform"]);
-        cargo.arg(options.target.as_ref().filter(|t| *t != "host-tuple").unwrap_or(&self.host));
-        cargo.args(options.locked.then_some("--locked")).arg("--manifest-path").arg(&self.manifest);
-        let metadata = MetadataCommand::parse(process::output(&mut cargo)?)?;
+        let metadata = self.resolved(options)?;
         for package in &metadata.packages {
             if package.source.is_none() && !metadata.workspace_members.contains(&package.id) {
                 let (name, dir) = (package.name.to_string(), folder_of(package)?);
@@ -200,7 +232,7 @@ fn read(
         of_kind.map(|dependency| dependency.name.clone()).collect()
     };
     let benches = package.targets.iter().filter(|target| target.is_bench());
-    let mut crate_types = package.targets.iter().flat_map(|target| &target.crate_types);
+    let build_script = package.targets.iter().find(|target| target.is_custom_build());
     Ok(Package {
         id: package.id.clone(),
         name: package.name.to_string(),
@@ -211,7 +243,6 @@ fn read(
         dev_dependencies: dependencies(DependencyKind::Development),
         kernels: Mapping::new(settings.kernels)?,
         groups: Mapping::new(settings.groups)?,
-        has_shared_library: crate_types
-            .any(|kind| matches!(kind, CrateType::DyLib | CrateType::CDyLib)),
+        build_script: build_script.map(|target| target.src_path.clone().into()),
     })
 }

@@ -1,118 +1,155 @@
-//! Decides where one build's sources and outputs lie.
+//! Decides where one build's sources and outputs lie, and has cargo build it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::cargo::{self, Built};
+use super::config::Settings;
+use super::dependencies::Dependencies;
+use super::edits::Overlay;
 use super::folder::{self, Folder, Home, Kind};
 use super::git::{self, Source};
 use super::mirror::Mirror;
 use super::options::CargoOptions;
 use super::project::{LocalPackage, Project};
 use super::spec::Spec;
-use super::toolchain;
+use super::{compiler_files, freshness, toolchain};
+use crate::sys::{console, files, process};
 
 /// Cargo does not see the flags that our wrapper adds, and would take a build with other ones for
-/// fresh. Raise this whenever they change.
-const FLAGS_VERSION: u32 = 2;
+/// fresh. Raise this whenever they, or what a side's folder holds, change.
+const FOLDER_VERSION: u32 = 3;
 
 /// A build that is ready to start.
 pub(super) struct Side {
     pub options: CargoOptions,
     /// Its toolchain holds the variables that direct cargo's output.
     pub project: Project,
-    pub packages: Vec<LocalPackage>,
+    pub config: Settings,
     pub source: Option<Source>,
-    /// Flags for rustc, besides those of cargo's configuration.
-    pub flags: Vec<String>,
-    /// See [`super::wrapper`].
-    pub marker: PathBuf,
-    /// Lasts as long as the compiled packages do, so the state of their sources is kept there.
-    pub sources_folder: PathBuf,
     pub mirror: Option<Mirror>,
-    pub folders: Vec<Folder>,
+    /// `None` for the build that `cargo bench` makes, in the user's own target directory.
+    pub folder: Option<Arc<Folder>>,
+    packages: Vec<LocalPackage>,
+    /// Flags for rustc, besides those of cargo's configuration.
+    flags: Vec<String>,
+    /// The start of the names of the files in which we note what its outputs were made from.
+    notes: PathBuf,
 }
 
 impl Side {
-    pub fn in_place(options: &CargoOptions, project: &Project, home: &Home) -> Result<Self> {
-        Ok(Self {
-            options: options.clone(),
-            project: project.clone(),
-            packages: project.local_packages(options)?,
-            source: git::state(&project.root),
-            flags: Vec::new(),
-            marker: home.path.join("marker"),
-            sources_folder: home.path.clone(),
-            mirror: None,
-            folders: Vec::new(),
-        })
-    }
-
-    pub fn apart(
+    /// `overlay` is for a revision. A side that has one gets a folder of its own.
+    pub fn new(
         options: &CargoOptions,
         working: &Project,
         spec: &Spec,
+        overlay: Option<&Overlay>,
         home: &Home,
     ) -> Result<Self> {
         let mut options = options.clone();
         options.features.extend(spec.features.iter().cloned());
         let rustc = spec.toolchain.as_deref().map(toolchain::locate).transpose()?;
-        let settings = (FLAGS_VERSION, &working.root, &rustc, &spec.rustflags);
-        let identity = (settings, options.feature_names());
+        let identity = (
+            FOLDER_VERSION,
+            &working.root,
+            &rustc,
+            &spec.rustflags,
+            options.feature_names(),
+            overlay.is_some(),
+        );
 
         let mut project = working.clone();
         if let Some(rustc) = &rustc {
             project.toolchain.choose(rustc);
         }
-        let (own, source) = match &spec.rev {
-            None => (home.open(home.path_of(Kind::Side, identity))?, git::state(&working.root)),
+        let (folder, source, mirror) = match &spec.rev {
+            None if spec.is_current() => (None, git::state(&working.root), None),
+            None => (
+                Some(home.open(home.path_of(Kind::Side, identity))?),
+                git::state(&working.root),
+                None,
+            ),
             Some(rev) => {
+                let _phase = console::phase("checking out");
                 let revision = git::resolve(&working.root, rev)?;
                 // One folder serves commit after commit, so that its dependencies stay built.
                 let mut candidates = (0u32..).map(|n| home.path_of(Kind::Side, (&identity, n)));
-                let is_free =
-                    |path: &PathBuf| Mirror::of(path).holds(&revision) || !folder::is_in_use(path);
-                let own =
+                let is_free = |path: &PathBuf| {
+                    Mirror::of(path).holds(&revision, overlay) || !folder::is_in_use(path)
+                };
+                let folder =
                     home.open(candidates.find(is_free).expect("there is no last candidate"))?;
                 // Makes the lock file, if there is none, so that both sides share it.
                 working.local_packages(&options)?;
-                let (cwd, manifest) = Mirror::of(&own.path).check_out(&revision, working)?;
-                options.manifest_path = Some(manifest);
+                let mirror = Mirror::of(&folder.path);
+                let checkout = mirror.check_out(&revision, overlay, working)?;
+                options.manifest_path = Some(checkout.manifest);
                 project.toolchain.keep_override_of(&working.cwd);
-                project = Project::open_in(&cwd, &options, project.toolchain)?;
-                (own, Some(Source { commit: revision.commit, dirty: false }))
+                project = Project::open_in(&checkout.cwd, &options, project.toolchain)?;
+                if checkout.has_new_sources {
+                    project.touch_build_scripts()?;
+                }
+                (Some(folder), Some(Source { commit: revision.commit, dirty: false }), Some(mirror))
             }
         };
 
-        let packages = project.local_packages(&options)?;
-        let (marker, target_dir) = (own.path.join("marker"), own.path.join("target"));
-        let mirror = spec.rev.as_ref().map(|_| Mirror::of(&own.path));
-        let mut folders = vec![own];
-        if can_share(&project, &packages) {
-            folders.push(home.open(home.path_of(Kind::Shared, settings))?);
+        let mut notes = home.path.clone();
+        if let Some(folder) = &folder {
+            project.direct_outputs_to(folder.path.join("target"));
+            notes = project.target_dir.clone();
         }
-        let build_folder: &Path = &folders[folders.len() - 1].path;
-        project.toolchain.set("CARGO_TARGET_DIR", target_dir);
-        project.toolchain.set("CARGO_BUILD_BUILD_DIR", build_folder.join("target"));
         Ok(Self {
-            sources_folder: build_folder.to_owned(),
+            notes: notes.join(files::name_for((&project.root, options.output_flags()))),
+            config: Settings::read(&options, &project)?,
+            packages: project.local_packages(&options)?,
             flags: spec.rustflags.clone(),
             options,
             project,
-            packages,
             source,
-            marker,
             mirror,
-            folders,
+            folder: folder.map(Arc::new),
         })
     }
-}
 
-/// Whether cargo names each side's own packages apart. It does not for a shared library, nor for a
-/// package that lies inside the workspace but is no member.
-fn can_share(project: &Project, packages: &[LocalPackage]) -> bool {
-    !project.packages.iter().any(|package| package.has_shared_library)
-        && packages
-            .iter()
-            .all(|package| package.is_member || !package.dir.starts_with(&project.root))
+    pub fn compiler_file(&self) -> PathBuf {
+        self.notes.with_extension("compiler.json")
+    }
+
+    /// `dependencies` come from a build with the same compiler and flags.
+    pub fn build(&self, dependencies: Option<&Dependencies>) -> Result<Built> {
+        compiler_files::clean_if_rebuilt(&self.compiler_file(), || {
+            console::note("the compiler's files have changed, so all is compiled again");
+            match self.folder {
+                Some(_) => Ok(files::remove_folder(&self.project.target_dir)?),
+                None => self.clean(&[]),
+            }
+        })?;
+        folder::create_cache(&self.project.target_dir)?;
+        if let Some(dependencies) = dependencies {
+            dependencies.give_to(&self.project.build_dir)?;
+        }
+        let sources = self.notes.with_extension("sources.json");
+        freshness::rebuilding_edits(
+            &self.project,
+            &self.packages,
+            &sources,
+            |stale| self.clean(stale),
+            || self.run_cargo(),
+        )
+    }
+
+    pub fn run_cargo(&self) -> Result<Built> {
+        cargo::build(&self.options, &self.project, &self.config, &self.flags)
+    }
+
+    /// Removes the outputs of these packages or, with none, of the whole profile.
+    fn clean(&self, packages: &[&str]) -> Result<()> {
+        let mut cargo = self.project.toolchain.cargo(&self.project.cwd);
+        cargo.arg("clean").args(self.options.output_flags());
+        cargo.arg("--manifest-path").arg(&self.project.manifest);
+        process::output(cargo.args(packages.iter().map(|name| format!("--package={name}"))))
+            .map(drop)
+    }
 }

@@ -1,15 +1,19 @@
 //! A built benchmark executable.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use super::launch::Launch;
-use super::record::Kit;
+use super::project::Package;
+use super::record::Recording;
+use crate::sys::files;
 
 const LINK_PREFIX: &str = "benchgate-link-";
 
@@ -61,28 +65,98 @@ pub struct Target {
     /// The user's own `target.*.runner`, such as an emulator.
     pub runner: Vec<OsString>,
     launch: Launch,
-    pub(super) kit: Option<Kit>,
+    pub(super) recording: Option<Recording>,
+    /// A `[[bench]]`'s own sources, by their paths from the root of the workspace, with checksums.
+    pub(super) sources: BTreeMap<PathBuf, u32>,
+    /// The folder of its sources, such as `benches`, where its inputs usually lie too.
+    pub(super) data_folder: Option<PathBuf>,
+}
+
+/// What is kept of a target, besides its files.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Description {
+    pub package: String,
+    pub name: String,
+    is_bench: bool,
+    runner: Vec<OsString>,
+    launch: Launch,
+    sources: BTreeMap<PathBuf, u32>,
 }
 
 impl Target {
+    /// `root` is that of the workspace.
     pub(super) fn new(
-        package: &str,
+        package: &Package,
         target: &cargo_metadata::Target,
-        launch: Launch,
-        runner: Vec<OsString>,
+        launch: &Launch,
+        runner: &[OsString],
+        root: &Path,
     ) -> Result<Self> {
+        let recording = Recording::open(&launch.executable);
+        let (main, library) = (target.src_path.as_std_path(), package.dir.join("src"));
+        let own = |listed: &PathBuf| {
+            let path = files::without_dots(&root.join(listed));
+            // An absolute path is a generated file's. A benchmark can also include the library's files.
+            let is_own = target.is_bench()
+                && listed.is_relative()
+                && (path == main || !path.starts_with(&library));
+            Some((
+                path.strip_prefix(root).ok().filter(|_| is_own)?.to_owned(),
+                files::checksum(&path)?,
+            ))
+        };
+        let below_package =
+            main.ancestors().skip(1).find(|folder| folder.parent() == Some(&package.dir));
+        let data_folder = below_package.filter(|folder| target.is_bench() && *folder != library);
         Ok(Self {
-            package: package.to_owned(),
+            package: package.name.clone(),
             name: target.name.clone(),
             is_bench: target.is_bench(),
             executable: Executable::link(
                 &launch.executable,
                 &launch.executable.with_file_name(""),
             )?,
-            kit: Kit::open(&launch.executable),
-            runner,
-            launch,
+            runner: runner.to_vec(),
+            launch: launch.clone(),
+            sources: recording
+                .iter()
+                .flat_map(|recording| &recording.record.sources)
+                .filter_map(own)
+                .collect(),
+            data_folder: data_folder
+                .and_then(|folder| Some(folder.strip_prefix(root).ok()?.to_owned())),
+            recording,
         })
+    }
+
+    pub(super) fn description(&self) -> Description {
+        Description {
+            package: self.package.clone(),
+            name: self.name.clone(),
+            is_bench: self.is_bench,
+            runner: self.runner.clone(),
+            launch: self.launch.to_keep(),
+            sources: self.sources.clone(),
+        }
+    }
+
+    pub(super) fn from_description(
+        description: Description,
+        executable: Executable,
+        recording: Option<Recording>,
+    ) -> Self {
+        let Description { package, name, is_bench, runner, launch, sources } = description;
+        Self {
+            package,
+            name,
+            is_bench,
+            executable,
+            runner,
+            launch: launch.restored(),
+            recording,
+            sources,
+            data_folder: None,
+        }
     }
 
     /// A target that is never run.
@@ -96,7 +170,9 @@ impl Target {
             executable: Executable { path, _shared_lock: file },
             runner: Vec::new(),
             launch: Launch::default(),
-            kit: None,
+            recording: None,
+            sources: BTreeMap::new(),
+            data_folder: None,
         }
     }
 

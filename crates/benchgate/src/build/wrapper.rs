@@ -1,8 +1,6 @@
 //! Stands between cargo and rustc, so that cargo alone resolves its configuration.
 //!
-//! Cargo runs `benchgate [MARKER] rustc ARGUMENTS…`. The marker is cargo's *workspace* wrapper: it
-//! comes only with the workspace's own packages, and is never run. Its path goes into the names of
-//! those packages' outputs, which keeps the sides of a comparison apart in one build directory.
+//! Cargo runs `benchgate [WORKSPACE-WRAPPER] rustc ARGUMENTS…`.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -18,42 +16,54 @@ pub const VARIABLE: &str = "BENCHGATE_WRAPPER";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Settings {
-    pub marker: PathBuf,
     /// Flags to add to those that cargo passes.
     pub flags: Vec<String>,
     /// With `--target`, cargo keeps flags away from build scripts and macros, and so do we.
     pub only_with_target: bool,
     /// The user's `build.rustc-wrapper`.
     pub user_wrapper: Option<PathBuf>,
-    /// The user's `build.rustc-workspace-wrapper`.
-    pub user_workspace_wrapper: Option<PathBuf>,
 }
 
-/// Runs one command of cargo's. `words` start with the marker or with rustc.
-pub fn run(settings: &str, words: &[OsString]) -> Result<ExitStatus> {
+/// Runs one command of cargo's.
+pub fn run(settings: &str, command: &[OsString]) -> Result<ExitStatus> {
     let settings: Settings = serde_json::from_str(settings)?;
-    let is_member = words.first().is_some_and(|first| *first == settings.marker);
-    let (rustc, arguments) =
-        words[usize::from(is_member)..].split_first().context("no compiler was named")?;
-    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    let is_argument = |word: &OsString| word.to_string_lossy().starts_with(['-', '@']);
+    let (compiler, arguments) =
+        command.split_at(command.iter().position(is_argument).unwrap_or(1).max(1));
+    let (mut arguments, mut words) = (arguments.to_vec(), expanded(arguments)?);
+    let has = |flag: &str| words.iter().any(|word| word == flag);
 
-    let mut arguments_with_flags = arguments.to_vec();
+    // Cargo passes `--test` to a benchmark with a harness, and `--cfg test` to one without. A build
+    // script that tries out the compiler may do so too, but gets no suffix for its output.
+    let is_benchmark = (has("--test") || words.windows(2).any(|pair| pair == ["--cfg", "test"]))
+        && words.iter().any(|word| word.starts_with("extra-filename="));
     if !has("-vV") && (has("--target") || !settings.only_with_target) {
-        arguments_with_flags.extend(settings.flags.iter().map(OsString::from));
+        arguments.extend(settings.flags.iter().map(OsString::from));
+        words.extend(settings.flags);
     }
-    let mut compiler = vec![rustc.clone()];
-    if is_member && let Some(wrapper) = settings.user_workspace_wrapper {
-        compiler.insert(0, wrapper.into());
+    if is_benchmark {
+        // Without the user's wrapper: a cache such as sccache would skip the linking.
+        return record::compile(compiler, &arguments, &words);
     }
-    // Cargo passes `--test` to a benchmark with a harness, and `--cfg test` to one without.
-    if is_member && (has("--test") || arguments.windows(2).any(|pair| pair == ["--cfg", "test"])) {
-        // Without the user's outer wrapper: a cache such as sccache would skip the linking.
-        return record::compile(&compiler, &arguments_with_flags);
+    let mut programs =
+        settings.user_wrapper.map(OsString::from).into_iter().chain(compiler.to_vec());
+    let first = programs.next().context("no compiler was named")?;
+    let status = Command::new(&first).args(programs).args(arguments).status();
+    status.with_context(|| format!("cannot run `{}`", first.display()))
+}
+
+/// When a command is too long for the system, cargo puts its arguments in a file, one to a line.
+fn expanded(arguments: &[OsString]) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    for argument in arguments.iter().map(|argument| argument.to_string_lossy()) {
+        match argument.strip_prefix('@') {
+            Some(file) => {
+                let text =
+                    std::fs::read_to_string(file).with_context(|| format!("cannot read {file}"))?;
+                words.extend(text.lines().map(str::to_owned));
+            }
+            None => words.push(argument.into_owned()),
+        }
     }
-    if let Some(wrapper) = settings.user_wrapper {
-        compiler.insert(0, wrapper.into());
-    }
-    let mut command = Command::new(&compiler[0]);
-    command.args(&compiler[1..]).args(arguments_with_flags);
-    command.status().with_context(|| format!("cannot run `{}`", compiler[0].display()))
+    Ok(words)
 }

@@ -11,7 +11,8 @@ use crate::workflow::compare::{self, CompareOptions};
 
 const EXAMPLES: &str = "\
 Examples:
-  benchgate compare --base rev=HEAD~1 set_int
+  benchgate compare --base main set_int
+  benchgate compare --base last
   benchgate compare -p acmp --base current --new features=mimalloc --new features=jemalloc";
 
 /// Find out whether a build is slower than another, and why
@@ -19,7 +20,7 @@ Examples:
 #[command(after_help = format!("{BUILD_HELP}\n\n{EXAMPLES}"))]
 pub struct Arguments {
     /// The build to compare against
-    #[arg(long, value_name = "BUILD")]
+    #[arg(long, value_name = "BUILD", default_value = "HEAD")]
     base: String,
     /// The build to judge; repeat it to judge several
     #[arg(long, value_name = "BUILD", default_value = "current")]

@@ -27,7 +27,7 @@ const AFTER_HELP: &str = "\
 Examples:
   benchgate run -p stores set_int            time a group of benchmarks
   benchgate check                            check the rules in each benchgate.toml
-  benchgate compare --base rev=main          did my change make anything slower, and why?
+  benchgate compare --base main              did my change make anything slower, and why?
   benchgate asm set_int::raw::Plain          show a benchmark's machine code
   benchgate report a.json --format html      show saved results again
 

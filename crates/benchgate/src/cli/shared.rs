@@ -19,7 +19,8 @@ use crate::sys::{console, process};
 use crate::workflow::{Counting, Options};
 
 pub const BUILD_HELP: &str = "\
-A BUILD is `current` (the working tree), the name of a [build.NAME] table, or one setting:
+A BUILD is `current` (the working tree), `last` (the new side of the previous compare), a git
+revision, the name of a [build.NAME] table, or one setting:
   rev=main   toolchain=nightly   toolchain=DIR   rustflags=-Ctarget-cpu=native   features=mimalloc";
 
 /// What `run`, `check` and `compare` share.

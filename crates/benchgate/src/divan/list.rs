@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::program::LIST;
 use super::versions::Listing;
-use super::{Bench, Group, Program, name_prefix, tree};
+use super::{Bench, Group, Program, name_prefix, table, tree};
 use crate::build::Project;
 use crate::model::names;
 use crate::sys::process::{self, Finished};
@@ -20,10 +21,7 @@ pub fn list(programs: &[Arc<Program>], project: &Project, timeout: Duration) -> 
     let mut empty = Vec::new();
     for program in programs {
         let lister = Lister { program, timeout };
-        let found = match program.listing {
-            Listing::Terse => lister.tersely()?,
-            Listing::Tree => lister.through_trees()?,
-        };
+        let found = lister.entries()?;
         if found.is_empty() {
             let (name, package) = (&program.target.name, &program.target.package);
             empty.push(format!("target `{name}` of `{package}` has no benchmarks"));
@@ -91,15 +89,40 @@ impl Lister<'_> {
     }
 
     fn output(&self, command: &mut Command) -> Result<String> {
+        Ok(self.finish(command)?.stdout)
+    }
+
+    fn finish(&self, command: &mut Command) -> Result<Finished> {
         let finished = self.run(command)?;
         if let Some(fault) = finished.fault {
             let name = &self.program.target.name;
             bail!("listing the benchmarks of `{name}` {fault}:{}", tail(&finished.stderr));
         }
-        Ok(finished.stdout)
+        Ok(finished)
     }
 
-    fn tersely(&self) -> Result<Vec<Entry>> {
+    fn entries(&self) -> Result<Vec<Entry>> {
+        let list = |flag: &[&str]| self.finish(self.command(&LIST).args(flag));
+        let all = list(&["--include-ignored"])?;
+        if all.stderr.contains(table::PRECISION_HEADING) {
+            // It has run them, so its table is the list.
+            let unignored: HashSet<_> = tree::rows(&list(&[])?.stdout).into_iter().collect();
+            let entry = |path: String| Entry {
+                ignored: !unignored.contains(&path),
+                function: path.clone(),
+                path,
+            };
+            return Ok(tree::rows(&all.stdout).into_iter().map(entry).collect());
+        }
+        // This tree leaves out the arguments.
+        let functions = tree::leaves(&all.stdout);
+        match self.program.listing {
+            Listing::Terse => self.tersely(functions.into_iter().collect()),
+            Listing::Tree => self.through_trees(functions),
+        }
+    }
+
+    fn tersely(&self, functions: HashSet<String>) -> Result<Vec<Entry>> {
         let paths = |flags: &[&str]| {
             let mut command = self.command(&["--list", "--format", "terse"]);
             // Divan offers this list only to nextest.
@@ -107,9 +130,6 @@ impl Lister<'_> {
             anyhow::Ok(parse_terse(&listing, &name_prefix(&self.program.target.name)))
         };
         let unignored: HashSet<_> = paths(&[])?.into_iter().collect();
-        // The tree leaves out the arguments.
-        let tree = self.output(&mut self.command(&["--list", "--include-ignored"]))?;
-        let functions: HashSet<_> = tree::leaves(&tree).into_iter().collect();
         let mut entries = Vec::new();
         for path in paths(&["--include-ignored"])? {
             let mut heads = path.match_indices("::").map(|(end, _)| &path[..end]);
@@ -119,9 +139,8 @@ impl Lister<'_> {
         Ok(entries)
     }
 
-    fn through_trees(&self) -> Result<Vec<Entry>> {
+    fn through_trees(&self, functions: Vec<String>) -> Result<Vec<Entry>> {
         let leaves = |command: &mut Command| anyhow::Ok(tree::leaves(&self.output(command)?));
-        let functions = leaves(&mut self.command(&["--list", "--include-ignored"]))?;
         // An ignored one has a mark after its name in this list.
         let unignored: HashSet<_> = leaves(&mut self.command(&["--list"]))?.into_iter().collect();
         // A function with arguments is filtered by its arguments' names, and so survives this.

@@ -14,11 +14,13 @@ mod versions;
 
 use std::sync::Arc;
 
+use crate::build::{Package, Project};
+
 pub use extras::Extras;
 pub use filter::{Filter, Selection};
 pub use group::Group;
 pub use list::{ensure_distinct, list};
-pub use program::{Layout, Program, programs};
+pub use program::{Layout, Program, programs, recognise};
 pub use request::{Length, Outcome, Request, TimedOut};
 pub use table::Row;
 pub use versions::ensure_selected_packages_use_divan;
@@ -74,6 +76,13 @@ impl Bench {
 pub fn split_threads(name: &str) -> Option<(&str, u32)> {
     let (head, threads) = name.rsplit_once("::t=")?;
     Some((head, threads.parse().ok()?))
+}
+
+/// How the names of a package's benchmarks can start.
+pub fn name_starts(package: &Package, project: &Project) -> Vec<String> {
+    let targets = package.benches.iter().chain([&package.name]).map(|target| name_prefix(target));
+    let starts = targets.chain([format!("{}/", package.name)]);
+    starts.filter(|_| versions::is_used_by(package, project)).collect()
 }
 
 /// How the name of every benchmark in this target starts.

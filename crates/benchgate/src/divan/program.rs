@@ -7,9 +7,14 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, ensure};
 
 use super::hook::{self, Calibration, Statics};
+use super::table::SKIP_WARNING;
 use super::versions::{self, Listing};
 use crate::build::{Build, Executable, Target};
-use crate::sys::{console, files, process};
+use crate::sys::{files, process};
+
+/// A `main` that calls `run_benches` ignores `--list`, and runs them all. The rest keeps that short.
+pub(super) const LIST: [&str; 5] =
+    ["--list", "--sample-count=1", "--sample-size=1", "--min-time=0", "--threads=1"];
 
 pub struct Program {
     pub target: Arc<Target>,
@@ -19,6 +24,7 @@ pub struct Program {
     /// Those of the executable as cargo linked it; `None` if the hook cannot be loaded.
     statics: Option<Statics>,
     /// Taken from the first of its processes that ran a benchmark.
+    #[cfg_attr(not(has_hook), allow(dead_code))]
     pub(super) calibration: OnceLock<Calibration>,
 }
 
@@ -28,23 +34,30 @@ pub struct Layout {
     statics: Option<Statics>,
 }
 
-/// The executables of a build that are Divan's. There is at least one.
+/// Whether an executable is Divan's. To ask an unknown program would be to run it, so this looks
+/// for Divan's own text.
+pub fn recognise(executable: &[u8]) -> Result<bool> {
+    let has = |text: &str| memchr::memmem::find(executable, text.as_bytes()).is_some();
+    let reads_arguments = has("Set the number of sampling iterations");
+    ensure!(
+        reads_arguments || !has(SKIP_WARNING),
+        "its `main` never reads the command line, so no benchmark can be run alone; change \
+         `Divan::default()` to `Divan::from_args()`"
+    );
+    Ok(reads_arguments)
+}
+
 pub fn programs(build: &Build) -> Result<Vec<Arc<Program>>> {
-    let listing = versions::listing(build)?;
-    let is_checked = versions::is_checked(&build.packages);
-    let mut programs = Vec::new();
-    for target in &build.targets {
-        let bytes = files::map(target.executable.path())?;
-        // To ask an unknown program would be to run it, so look for Divan's help text.
-        if memchr::memmem::find(&bytes, b"Set the number of sampling iterations").is_some() {
-            programs.push(Program::new(target.clone(), listing, is_checked, &bytes));
-        } else {
-            let (name, package) = (&target.name, &target.package);
-            console::note(&format!("left out: target `{name}` of `{package}` is not Divan's"));
-        }
-    }
-    ensure!(!programs.is_empty(), "the selected packages have no Divan benchmarks");
-    Ok(programs)
+    let (listing, is_checked) = (versions::listing(build)?, versions::is_checked(&build.packages));
+    let program = |target: &Arc<Target>| {
+        Ok(Program::new(
+            target.clone(),
+            listing,
+            is_checked,
+            &files::map(target.executable.path())?,
+        ))
+    };
+    build.targets.iter().map(program).collect()
 }
 
 impl Program {
@@ -78,7 +91,7 @@ impl Program {
     pub fn lists_the_same_as(&self, layout: &Layout) -> bool {
         let [own, relinked] = process::outputs([None, Some(layout)].map(|layout| {
             let mut command = self.command(layout, None);
-            command.arg("--list");
+            command.args(LIST);
             command
         }));
         own.is_ok_and(|own| {

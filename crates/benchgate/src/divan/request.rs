@@ -9,14 +9,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::Bench;
 use super::hook::{self, Task, Trace};
 use super::program::Layout;
-use super::table::{self, Row};
+use super::table::{self, Row, SKIP_WARNING};
 use crate::model::units::parse_ns;
 use crate::sys::files;
 use crate::sys::process::{self, Fault, Finished};
 use crate::sys::text::tail;
-
-/// What Divan warns when a benchmark's function returns without running anything.
-const SKIP_WARNING: &str = "No benchmark function registered";
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -169,7 +166,7 @@ impl<'a> Request<'a> {
         // That is how a `sample_count` of 0 shows.
         rows.retain(|row| row.samples > 0);
         let precision =
-            finished.stderr.lines().find_map(|line| line.split_once("Timer precision: "));
+            finished.stderr.lines().find_map(|line| line.split_once(table::PRECISION_HEADING));
         Ok(Outcome {
             rows,
             wall: finished.wall,

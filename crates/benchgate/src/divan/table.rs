@@ -7,6 +7,11 @@ use super::extras::{self, Extras};
 use super::tree;
 use crate::model::units::parse_ns;
 
+/// What Divan warns when a benchmark's function returns without running anything.
+pub const SKIP_WARNING: &str = "No benchmark function registered";
+/// What Divan prints before it runs benchmarks, followed by a time.
+pub const PRECISION_HEADING: &str = "Timer precision: ";
+
 /// Times are those of one iteration, cut to four digits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {

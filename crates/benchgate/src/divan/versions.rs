@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use semver::Version;
 
-use crate::build::{Build, Package, Project};
+use crate::build::{Build, CargoOptions, Package, Project};
 
 /// CodSpeed's drop-in is a fork of Divan 0.1.17, which projects rename to `divan`.
 const PACKAGES: [&str; 2] = ["divan", "codspeed-divan-compat"];
@@ -59,10 +59,21 @@ pub fn is_used_by(package: &Package, project: &Project) -> bool {
     })
 }
 
-/// Fails, before anything is built, if the benchmarks are in other members than those selected.
-pub fn ensure_selected_packages_use_divan(project: &Project) -> Result<()> {
+/// Fails, before anything is built, if there is no Divan, or only in other members than those selected.
+pub fn ensure_selected_packages_use_divan(project: &Project, options: &CargoOptions) -> Result<()> {
     let users: Vec<_> = project.packages.iter().filter(|p| is_used_by(p, project)).collect();
-    if users.is_empty() || users.iter().any(|package| package.selected) {
+    if users.is_empty() {
+        // It can still come through a crate from elsewhere.
+        let all = project.all_dependencies(options)?;
+        let has = |name: &str| all.iter().any(|other| other == name);
+        let hint = if has("criterion") { "; Criterion's cannot be measured" } else { "" };
+        ensure!(
+            PACKAGES.into_iter().any(has),
+            "this project does not depend on Divan, so it has no Divan benchmarks{hint}"
+        );
+        return Ok(());
+    }
+    if users.iter().any(|package| package.selected) {
         return Ok(());
     }
     let flags: Vec<_> = users.iter().map(|package| format!("-p {}", package.name)).collect();

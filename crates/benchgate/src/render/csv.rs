@@ -100,7 +100,8 @@ fn row(
     let accepted = comparison.and_then(|row| row.accepted.as_deref());
     let per = comparison.and_then(|row| row.per).map(figures::per);
     let remarks = per.into_iter().chain(accepted.or(note.map(verdicts::brief)));
-    row.push(text(&Vec::from_iter(remarks).join("; ")));
+    let edited = comparison.and_then(|row| row.edited.as_ref()).map(figures::edited);
+    row.push(text(&Vec::from_iter(remarks.chain(edited.as_deref())).join("; ")));
     row
 }
 

@@ -90,7 +90,8 @@ fn finding(finding: &Finding) -> String {
         out += &block("text", &finding.lines);
     }
     if !finding.acceptance.is_empty() {
-        out += &format!("\n{}\n{}", Finding::HOW_TO_ACCEPT, block("toml", &finding.acceptance));
+        out +=
+            &format!("\n{}\n{}", finding.how_to_accept(span), block("toml", &finding.acceptance));
     }
     out + "\n"
 }

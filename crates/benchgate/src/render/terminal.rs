@@ -73,7 +73,7 @@ fn finding(finding: &Finding, window: Option<usize>) -> String {
     }
     out.extend(finding.lines.iter().map(|line| format!("      {}\n", visible(line))));
     if !finding.acceptance.is_empty() {
-        out += &format!("  {}\n", Finding::HOW_TO_ACCEPT);
+        out += &format!("  {}\n", finding.how_to_accept(visible));
         out.extend(finding.acceptance.iter().map(|line| format!("      {line}\n")));
     }
     out + "\n"

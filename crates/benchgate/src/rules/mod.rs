@@ -15,7 +15,7 @@ use anyhow::Result;
 pub use parse::file as parse;
 pub use scope::Scope;
 
-use crate::build::{Project, Spec};
+use crate::build::{Package, Project, Spec};
 use crate::model::pattern::Pattern;
 use crate::model::results::{Limit, RuleKind};
 use crate::sys::text::read_file;
@@ -68,29 +68,48 @@ pub fn load(
     project: &Project,
     whole_workspace: bool,
 ) -> Result<Vec<RulesFile>> {
-    let mut sources: Vec<(PathBuf, Option<String>)> = Vec::new();
+    let read = |path: &Path| parse::file(&read_file(path, SIZE_LIMIT_MIB)?, &files::shown(path));
     if let Some(path) = named {
-        sources.push((path.to_owned(), None));
-    } else {
-        let selected = project.packages.iter().filter(|package| package.selected);
-        sources.extend(
-            selected.map(|package| (package.dir.join(FILE_NAME), Some(package.name.clone()))),
-        );
-        let shared = project.root.join(FILE_NAME);
-        if !project.packages.iter().any(|package| package.dir == project.root) {
-            if whole_workspace {
-                sources.push((shared, None));
-            } else if shared.exists() {
-                let shown = files::shown(&shared);
-                console::note(&format!("left out: {shown} needs the whole workspace, or --rules"));
-            }
-        }
-        // A broken link is an error to report, not an absent file.
-        sources.retain(|(path, _)| path.symlink_metadata().is_ok());
+        return Ok(vec![read(path)?]);
     }
-    let read = |(path, package): (PathBuf, _)| {
-        let file = parse::file(&read_file(&path, SIZE_LIMIT_MIB)?, &files::shown(&path))?;
-        Ok(RulesFile { package, ..file })
-    };
-    sources.into_iter().map(read).collect()
+    let (shared, mut all) = (project.root.join(FILE_NAME), Vec::new());
+    let root_package = project.packages.iter().find(|package| package.dir == project.root);
+    match root_package {
+        _ if !is_there(&shared) => {}
+        // Its rules are that package's, and its policy is the whole workspace's.
+        Some(package) => {
+            let mut file = read(&shared)?;
+            let rules = std::mem::take(&mut file.rules);
+            all.push(file);
+            let own =
+                RulesFile { package: Some(package.name.clone()), rules, ..RulesFile::default() };
+            all.extend(package.selected.then_some(own));
+        }
+        None if whole_workspace => all.push(read(&shared)?),
+        None => console::note(&format!(
+            "left out: {} needs the whole workspace, or --rules",
+            files::shown(&shared)
+        )),
+    }
+    for package in
+        project.packages.iter().filter(|package| package.selected && package.dir != project.root)
+    {
+        let path = package.dir.join(FILE_NAME);
+        if is_there(&path) {
+            all.push(RulesFile { package: Some(package.name.clone()), ..read(&path)? });
+        }
+    }
+    Ok(all)
+}
+
+/// A broken link is an error to report, and not an absent file.
+fn is_there(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// The file in which to write an entry for a package: its own, unless only the workspace has one.
+pub fn file_for(package: Option<&Package>, project: &Project) -> PathBuf {
+    let (own, shared) =
+        (package.map(|package| package.dir.join(FILE_NAME)), project.root.join(FILE_NAME));
+    own.filter(|own| is_there(own) || !is_there(&shared)).unwrap_or(shared)
 }

@@ -12,7 +12,7 @@ use super::lookup::{self, Meaning, Named};
 use super::profile::naming::Namers;
 use super::profile::{self, Profile, causes};
 use super::session::Session;
-use crate::build::{Build, CargoOptions, Project};
+use crate::build::{CargoOptions, Project};
 use crate::code::{Binary, Listing, diff};
 use crate::divan::Bench;
 use crate::measure::SubjectId;
@@ -199,16 +199,15 @@ pub fn of_two_builds(
     Builds { builds, rules }: &Builds,
 ) -> Result<Assembly> {
     let project = Project::open(cargo)?;
-    let build = |text: &String| {
-        let spec = super::parse_build(text, rules.as_deref(), &project)?;
-        Suite::list(Build::side(cargo, &project, &spec)?, Limits::DEFAULT.timeout)
-    };
-    let suites = Pair { base: build(&builds.base)?, new: build(&builds.new)? };
+    let spec = |text: &String| super::parse_build(text, rules.as_deref(), &project);
+    let specs = [spec(&builds.base)?, spec(&builds.new)?];
+    let suites = Suite::sides(&super::builder(cargo, &project)?, &specs, Limits::DEFAULT.timeout)?;
+    let suites = Pair { base: &suites[0], new: &suites[1] };
     let find = |suite, label: &String| {
         lookup::in_suite(name, suite, &mut Kernels::default())
             .with_context(|| format!("build `{label}`"))
     };
-    let functions = match (find(&suites.base, &builds.base)?, find(&suites.new, &builds.new)?) {
+    let functions = match (find(suites.base, &builds.base)?, find(suites.new, &builds.new)?) {
         (
             Meaning::Kernel(_, base) | Meaning::Function(base),
             Meaning::Kernel(_, new) | Meaning::Function(new),

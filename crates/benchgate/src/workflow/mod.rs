@@ -14,11 +14,12 @@ pub mod run;
 mod session;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::build::{Build, CargoOptions, Project, Spec};
+use crate::build::{Build, Builder, CargoOptions, Project, Spec};
 use crate::divan::{self, Bench, Filter, Selection};
 use crate::measure::{Limits, counts};
 use crate::model::results::Environment;
@@ -62,12 +63,12 @@ impl Options {
 
 /// A build, and every benchmark in it.
 struct Suite {
-    build: Build,
+    build: Arc<Build>,
     benches: Vec<Bench>,
 }
 
 impl Suite {
-    fn list(build: Build, timeout: Duration) -> Result<Self> {
+    fn list(build: Arc<Build>, timeout: Duration) -> Result<Self> {
         let _phase = console::phase("listing");
         let benches = divan::list(&divan::programs(&build)?, &build.project, timeout)?;
         Ok(Self { build, benches })
@@ -75,8 +76,15 @@ impl Suite {
 
     /// What `cargo bench` would run.
     fn in_place(cargo: &CargoOptions, project: &Project, timeout: Duration) -> Result<Self> {
-        divan::ensure_selected_packages_use_divan(project)?;
-        Self::list(Build::as_cargo_does(cargo, project)?, timeout)
+        Self::list(builder(cargo, project)?.current()?.into(), timeout)
+    }
+
+    /// One for each of `specs`.
+    fn sides(builder: &Builder, specs: &[Spec], timeout: Duration) -> Result<Vec<Self>> {
+        let list = |(build, spec): (_, &Spec)| {
+            Self::list(build, timeout).with_context(|| format!("build `{}`", spec.label))
+        };
+        builder.sides(specs)?.into_iter().zip(specs).map(list).collect()
     }
 
     /// How the names start in each bench target that `--bench` leaves out.
@@ -93,9 +101,14 @@ impl Suite {
     }
 }
 
+fn builder<'a>(options: &'a CargoOptions, working: &'a Project) -> Result<Builder<'a>> {
+    divan::ensure_selected_packages_use_divan(working, options)?;
+    Ok(Builder { options, working, recognise: divan::recognise })
+}
+
 /// Reads a BUILD, which may name a table in the rules files.
 fn parse_build(text: &str, rules_path: Option<&Path>, project: &Project) -> Result<Spec> {
-    Spec::parse(text, || {
+    Spec::parse(text, &project.root, || {
         let files = rules::load(rules_path, project, true)?;
         Ok(files.into_iter().flat_map(|file| file.builds).collect())
     })

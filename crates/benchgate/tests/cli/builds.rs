@@ -31,7 +31,7 @@ fn cfgs(results: &Results) -> [String; 2] {
     })
 }
 
-fn script(path: &Path, text: &str) {
+pub fn script(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, format!("#!/bin/sh\n{text}\n")).unwrap();
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
@@ -127,8 +127,9 @@ fn an_ignored_lock_file_is_the_same_on_both_sides_after_an_update() {
     update.args(["--quiet"]).exits(0);
     assert_ne!(before, lock());
     let log = repository.benchgate(COMPARE).exits(0).stderr;
-    let base_log = log.split("building current").next().unwrap();
-    assert!(base_log.contains("Compiling tiny"), "{log}");
+    let compiled = |name| log.matches(&format!("Compiling {name} ")).count();
+    assert_eq!(compiled("tiny"), 2, "{log}");
+    assert!(compiled("regex-lite") <= 1, "{log}");
 }
 
 #[test]

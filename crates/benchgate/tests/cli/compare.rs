@@ -53,7 +53,7 @@ fn unchanged_functions_have_one_address_on_both_sides_and_another_in_each_round(
     zoo(&format!("compare {WIDE} light --base current --new features=regressed")).exits(0);
     // By the folder of a set of partners, and then by round: the address on each side.
     let mut sets = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-    for entry in walkdir::WalkDir::new(target_dir("zoo").join("benchgate")).into_iter().flatten() {
+    for entry in walkdir::WalkDir::new(target_dir("zoo")).into_iter().flatten() {
         let mut names = entry.path().iter().rev().map(|name| name.to_owned());
         if let [Some(round), Some(set), Some(folder)] = [(); 3].map(|()| names.next())
             && folder == "layouts"
@@ -91,7 +91,7 @@ fn bad_input_is_exit_2() {
     zoo(&format!("compare {WIDE} added --base current --new features=regressed"))
         .exits(2)
         .says(&["no benchmark in common"]);
-    zoo("compare --base main").exits(2).says(&["rev=main"]);
+    zoo("compare --base nonesuch").exits(2).says(&["no [build.NAME] table", "no revision"]);
     zoo("compare --base rustflag=-O").exits(2).says(&["the nearest is `rustflags`"]);
     zoo("compare --base rev=").exits(2).says(&["`rev` is empty"]);
     zoo("compare --base toolchain=/nonexistent").exits(2).says(&["/nonexistent/bin/rustc"]);

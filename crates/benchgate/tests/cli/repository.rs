@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Exits, benchgate, target_dir};
+use crate::support::{Exits, benchgate, program, target_dir};
 
 pub const MANIFEST: &str = "[package]\nname = 'tiny'\nversion = '0.1.0'\nedition = '2024'\n[workspace]\n\
     [lib]\nbench = false\n[[bench]]\nname = 'tiny'\nharness = false\n\
@@ -59,6 +59,10 @@ impl Repository {
     pub fn commit(&self) {
         self.git("add --all");
         self.git("commit --quiet --allow-empty --message change");
+    }
+
+    pub fn cargo(&self, words: &str) -> Command {
+        program(env!("CARGO"), &self.package, &self.name, words)
     }
 
     pub fn benchgate(&self, words: &str) -> Command {

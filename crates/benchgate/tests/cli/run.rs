@@ -22,7 +22,7 @@ fn every_shape_of_benchmark_is_measured() {
     let printed = zoo("run shapes cargo_gives --budget 10min --format json")
         .envs([("DIVAN_SAMPLE_COUNT", "0"), ("DIVAN_THREADS", "3")])
         .exits(0)
-        .says(&["left out: target `foreign`", "left out: target `zoo`"]);
+        .says(&["left out: target `foreign`"]);
     let results = printed.results();
     assert_eq!(
         names(&results, "zoo::shapes::args::"),

@@ -15,12 +15,20 @@ pub fn target_dir(name: &str) -> PathBuf {
 
 /// `benchgate` in `dir`, with `words` split at spaces.
 pub fn benchgate(dir: impl AsRef<Path>, target: &str, words: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_benchgate"));
+    program(env!("CARGO_BIN_EXE_benchgate"), dir, target, words)
+}
+
+pub fn cache_dir() -> PathBuf {
+    std::env::temp_dir().join("benchgate-tests")
+}
+
+pub fn program(path: &str, dir: impl AsRef<Path>, target: &str, words: &str) -> Command {
+    let mut command = Command::new(path);
     command
         .current_dir(dir)
         .args(words.split_whitespace())
         .env("CARGO_TARGET_DIR", target_dir(target))
-        .env("XDG_CACHE_HOME", std::env::temp_dir().join("benchgate-tests"));
+        .env("XDG_CACHE_HOME", cache_dir());
     for inherited in
         ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CLICOLOR_FORCE", "NO_COLOR", "NEXTEST", "COLUMNS"]
     {

@@ -55,6 +55,49 @@ pub struct Comparison {
     /// Whether the machine code of any function that was sampled differs; `None` without samples.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sampled_code_changed: Option<bool>,
+    /// Set where the benchmark's own sources differ between the sides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edited: Option<Edited>,
+    /// For a failure, the file in which an `[[accept]]` entry would go.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules_file: Option<String>,
+}
+
+/// What became of timing an edited benchmark against the base's library.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Edited {
+    /// It was timed. The row has the graver of the two verdicts.
+    Checked {
+        /// The label under which its time with the base's library is saved.
+        build: String,
+        /// With the new library, over with the base's.
+        ratio: Option<Estimate>,
+        /// That ratio against the threshold.
+        verdict: Verdict,
+    },
+    /// It could not be.
+    Unchecked {
+        /// The reason.
+        why: String,
+    },
+}
+
+impl Edited {
+    /// With the new library, over with the base's.
+    pub fn ratio(&self) -> Option<Estimate> {
+        match self {
+            Self::Checked { ratio, .. } => *ratio,
+            Self::Unchecked { .. } => None,
+        }
+    }
+}
+
+impl Comparison {
+    /// Those that its verdict rests on: against the base, and against the base's library alone.
+    pub fn ratios(&self) -> impl Iterator<Item = Estimate> {
+        self.ratio.into_iter().chain(self.edited.as_ref().and_then(Edited::ratio))
+    }
 }
 
 /// Something besides time that a policy can limit.
@@ -114,6 +157,12 @@ pub struct Unmatched {
     /// The reason of the `[[accept]]` entry for its removal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
+    /// For a failure, the file in which such an entry would go.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules_file: Option<String>,
+    /// Why an added benchmark could not be timed against the base's library.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchecked: Option<String>,
 }
 
 /// Which side of a comparison has a benchmark.

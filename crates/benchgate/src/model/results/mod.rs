@@ -14,7 +14,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use code::{Answer, Code, CodeChange, CodeSummary, Direction};
-pub use comparison::{Comparison, Cost, CostCheck, Loosening, Presence, Relaxed, Side, Unmatched};
+pub use comparison::{
+    Comparison, Cost, CostCheck, Edited, Loosening, Presence, Relaxed, Side, Unmatched,
+};
 pub use counts::{Counter, Counts, Memory, Metric};
 pub use environment::Environment;
 pub use profile::{Cause, Share, Stack};

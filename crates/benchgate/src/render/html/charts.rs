@@ -145,6 +145,7 @@ fn ratio_row(axis: &Axis, run: &Run, row: &Comparison) -> Markup {
                     small { (badge(row.verdict)) }
                 }
                 @if row.note.is_some() || run.is_gain(row) { small .remark { (comparisons::remark(run, row)) } }
+                @if let Some(edited) = &row.edited { small .remark { (figures::edited(edited)) } }
             }
             (details::comparison(run, row))
         }

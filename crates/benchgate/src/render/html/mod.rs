@@ -86,7 +86,7 @@ fn finding(finding: &Finding) -> Markup {
             (parts::facts(&finding.facts))
             (parts::lines(&finding.lines))
             @if !finding.acceptance.is_empty() {
-                details { summary .legend { "▸ " (Finding::HOW_TO_ACCEPT) } (parts::lines(&finding.acceptance)) }
+                details { summary .legend { "▸ " (finding.how_to_accept(visible)) } (parts::lines(&finding.acceptance)) }
             }
         }
     }

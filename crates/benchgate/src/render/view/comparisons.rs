@@ -1,10 +1,10 @@
 //! The tables of a `compare`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::report::{Run, full_name};
 use super::table::{Cell, Section, Table};
-use crate::model::results::{Benchmark, Comparison, Verdict};
+use crate::model::results::{Benchmark, Comparison, Edited, Verdict};
 use crate::model::{Pair, units};
 use crate::render::words::figures::{self, Figure};
 use crate::render::words::{policy, verdicts};
@@ -15,6 +15,7 @@ pub fn sections(run: &Run) -> Vec<Section> {
         Section::charted("Comparisons", times(run)),
         Section::new("Changed counts and memory", changed_figures(run)),
         Section::charted("Changed kernels", changed_kernels(run)),
+        Section::new("Not checked against the old library", unchecked(run)),
         Section::new("On one side only", unmatched(run)),
         Section::new("Accepted", accepted(run)),
         Section::new("This change loosens the policy", loosened(run)),
@@ -53,9 +54,9 @@ fn times(run: &Run) -> Table {
     table.headers.push(Cell::text(run.base_label()));
     for build in &builds {
         table.headers.push(Cell::text(*build));
-        table
-            .headers
-            .extend(["ratio", "", "verdict", "", "limit", "kernel", "throughput"].map(Cell::Word));
+        table.headers.extend(
+            ["ratio", "", "verdict", "", "", "limit", "kernel", "throughput"].map(Cell::Word),
+        );
     }
 
     let by_build: HashMap<_, _> = rows.iter().map(|row| ((&*row.name, &*row.build), row)).collect();
@@ -65,7 +66,7 @@ fn times(run: &Run) -> Table {
         for build in &builds {
             match by_build.get(&(&*first.name, *build)) {
                 Some(row) => cells.extend(columns(run, row)),
-                None => cells.extend([Cell::Word("removed")].into_iter().chain([Cell::EMPTY; 7])),
+                None => cells.extend([Cell::Word("removed")].into_iter().chain([Cell::EMPTY; 8])),
             }
         }
         table.rows.push(cells);
@@ -73,7 +74,7 @@ fn times(run: &Run) -> Table {
     table.without_empty_columns()
 }
 
-fn columns(run: &Run, row: &Comparison) -> [Cell; 8] {
+fn columns(run: &Run, row: &Comparison) -> [Cell; 9] {
     let new = run.sides(row).new;
     [
         time(new),
@@ -83,6 +84,7 @@ fn columns(run: &Run, row: &Comparison) -> [Cell; 8] {
         Cell::Word(row.per.map_or("", figures::per)),
         Cell::Verdict(row.verdict),
         Cell::Word(remark(run, row)),
+        Cell::Text(row.edited.as_ref().map(figures::edited).unwrap_or_default()),
         Cell::Figure(row.threshold.map(units::percent).unwrap_or_default()),
         Cell::Word(
             row.code.as_ref().map_or("", |code| if code.changed { "changed" } else { "same" }),
@@ -125,6 +127,34 @@ fn changed_kernels(run: &Run) -> Table {
     table
 }
 
+/// A row for each reason, since a whole target usually has the same.
+fn unchecked(run: &Run) -> Table {
+    let edited = run.results.comparisons.iter().filter_map(|row| match &row.edited {
+        Some(Edited::Unchecked { why }) => Some((why, &row.name)),
+        _ => None,
+    });
+    let added =
+        run.results.unmatched.iter().filter_map(|row| Some((row.unchecked.as_ref()?, &row.name)));
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    edited
+        .chain(added)
+        .for_each(|(why, name)| by_reason.entry(why).or_default().push(name.clone()));
+    let mut table = Table::new(&["edited benchmarks", "why"]);
+    table.rows.extend(
+        by_reason.into_iter().map(|(why, names)| vec![Cell::Text(few_of(&names)), Cell::text(why)]),
+    );
+    table
+}
+
+fn few_of(names: &[String]) -> String {
+    match names {
+        [first, others @ ..] if others.len() > 2 => {
+            format!("{first} and {}", counted(others.len(), "other"))
+        }
+        few => few.join(", "),
+    }
+}
+
 fn unmatched(run: &Run) -> Table {
     let mut table = Table::new(&["benchmark", "change", "build", "time", "verdict"]);
     for row in &run.results.unmatched {
@@ -159,12 +189,7 @@ fn accepted(run: &Run) -> Table {
 fn loosened(run: &Run) -> Table {
     let mut table = Table::new(&["benchmarks", "change"]);
     for loosening in &run.results.loosened {
-        let benchmarks = match &loosening.benchmarks[..] {
-            [first, others @ ..] if others.len() > 2 => {
-                format!("{first} and {}", counted(others.len(), "other"))
-            }
-            few => few.join(", "),
-        };
+        let benchmarks = few_of(&loosening.benchmarks);
         let change = Cell::Text(policy::relaxed(loosening.change));
         table.rows.push(vec![Cell::Text(name(run, &benchmarks, &loosening.build)), change]);
     }

@@ -2,7 +2,7 @@
 
 use super::report::{Run, full_name};
 use crate::model::results::{
-    Benchmark, Comparison, Note, Presence, RuleResult, Unmatched, Verdict,
+    Benchmark, Comparison, Edited, Note, Presence, RuleResult, Unmatched, Verdict,
 };
 use crate::model::units;
 use crate::render::words::figures::{self, Figure};
@@ -22,10 +22,14 @@ pub struct Finding {
     pub lines: Vec<String>,
     /// The entry that would accept it.
     pub acceptance: Vec<String>,
+    rules_file: Option<String>,
 }
 
 impl Finding {
-    pub const HOW_TO_ACCEPT: &str = "If this is meant, add to the package's benchgate.toml:";
+    /// `quote` keeps the file's path text in the format at hand.
+    pub fn how_to_accept(&self, quote: fn(&str) -> String) -> String {
+        policy::how_to_accept(self.rules_file.as_deref().map(quote))
+    }
 
     fn new(
         verdict: Verdict,
@@ -42,6 +46,7 @@ impl Finding {
             facts,
             lines: verdicts::output(note),
             acceptance: Vec::new(),
+            rules_file: None,
         }
     }
 }
@@ -92,10 +97,21 @@ pub fn comparison_facts(run: &Run, row: &Comparison) -> Vec<(&'static str, Strin
             .push(("ratio", figures::estimate(row.ratio, units::ratio) + &per.unwrap_or_default()));
         facts.push(("limit", format!("at most {}", units::ratio(run.limit(row)))));
     }
+    facts.extend(row.edited.as_ref().map(|edited| match edited {
+        Edited::Checked { ratio, .. } => {
+            let ratio = figures::estimate(*ratio, units::ratio);
+            ("edited", format!("the new benchmark takes {ratio} of its time with the old library"))
+        }
+        Edited::Unchecked { why } => unchecked(why),
+    }));
     facts.extend(row.costs.iter().map(|check| ("cost", policy::cost(check))));
     facts.extend(row.accepted.clone().map(|why| ("accepted", why)));
     facts.extend(row.code.as_ref().map(|code| ("kernel", code.how.clone())));
     facts
+}
+
+fn unchecked(why: &str) -> (&'static str, String) {
+    ("edited", format!("could not be checked against the old library: {why}"))
 }
 
 fn comparison(run: &Run, row: &Comparison) -> Finding {
@@ -122,6 +138,7 @@ fn comparison(run: &Run, row: &Comparison) -> Finding {
         Finding::new(row.verdict, full_name(&row.name, Some(&row.build)), facts, row.note.as_ref());
     if row.verdict == Verdict::Fail && has_base_revision(run) {
         finding.acceptance = policy::accepting(row);
+        finding.rules_file.clone_from(&row.rules_file);
     }
     finding
 }
@@ -142,12 +159,14 @@ fn unmatched(run: &Run, row: &Unmatched) -> Finding {
     };
     let mut facts = vec![("change", change.to_owned())];
     facts.extend(added.map(|added| ("time", timed(added))));
+    facts.extend(row.unchecked.as_deref().map(unchecked));
     facts.extend(row.accepted.clone().map(|why| ("accepted", why)));
     let (verdict, note) =
         (row.verdict.unwrap_or(Verdict::NotRun), added.and_then(|added| added.note.as_ref()));
     let mut finding = Finding::new(verdict, full_name(&row.name, Some(&row.build)), facts, note);
     if verdict == Verdict::Fail && has_base_revision(run) {
         finding.acceptance = policy::accepting_removal(&row.name);
+        finding.rules_file.clone_from(&row.rules_file);
     }
     finding
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::results::{Benchmark, Comparison, Note, Results, Verdict};
+use crate::model::results::{Benchmark, Comparison, Edited, Estimate, Note, Results, Verdict};
 use crate::model::{Pair, names};
 use crate::render::words::environment::{self, Fact};
 
@@ -63,8 +63,15 @@ impl Run {
     }
 
     pub fn sides(&self, row: &Comparison) -> Pair<Option<&Benchmark>> {
-        Pair { base: self.base_label(), new: &row.build }
-            .map(|build| self.benchmark(build, &row.name))
+        // An added benchmark has only its time with the old library.
+        let with_old_library = || match &row.edited {
+            Some(Edited::Checked { build, .. }) => self.benchmark(build, &row.name),
+            _ => None,
+        };
+        Pair {
+            base: self.benchmark(self.base_label(), &row.name).or_else(with_old_library),
+            new: self.benchmark(&row.build, &row.name),
+        }
     }
 
     /// The ratio that a row may reach.
@@ -74,14 +81,17 @@ impl Run {
 
     /// Whether the whole interval shows a gain as large as the threshold.
     pub fn is_gain(&self, row: &Comparison) -> bool {
-        let is_large =
-            row.ratio.and_then(|ratio| ratio.high).is_some_and(|high| high * self.limit(row) < 1.0);
-        is_large && row.note != Some(Note::OptimisedAway)
+        let is_large = |ratio: Option<Estimate>| {
+            ratio.and_then(|ratio| ratio.high).is_some_and(|high| high * self.limit(row) < 1.0)
+        };
+        // An edit of the benchmark is no gain.
+        let is_the_librarys = row.edited.as_ref().is_none_or(|edited| is_large(edited.ratio()));
+        is_large(row.ratio) && is_the_librarys && row.note != Some(Note::OptimisedAway)
     }
 
     /// Whether the whole interval lies beyond the threshold.
     pub fn is_loss(&self, row: &Comparison) -> bool {
-        row.ratio.and_then(|ratio| ratio.low).is_some_and(|low| low > self.limit(row))
+        row.ratios().any(|ratio| ratio.low.is_some_and(|low| low > self.limit(row)))
     }
 
     /// `text`, and the label if there is one.

@@ -1,7 +1,7 @@
 //! Times, counts and throughput.
 
 use crate::model::Pair;
-use crate::model::results::{Benchmark, Counter, Estimate, Memory, Metric};
+use crate::model::results::{Benchmark, Counter, Edited, Estimate, Memory, Metric};
 use crate::model::units;
 
 pub const NOT_MEASURED: &str = "not measured";
@@ -54,6 +54,16 @@ pub fn per(counter: Counter) -> &'static str {
         Counter::Chars => "per char",
         Counter::Cycles => "per cycle",
         Counter::Items => "per item",
+    }
+}
+
+/// A few words for the row of an edited benchmark, with none of the user's text.
+pub fn edited(edited: &Edited) -> String {
+    match edited {
+        Edited::Checked { ratio, .. } => {
+            format!("edited; {} against the old library", median(*ratio, units::ratio))
+        }
+        Edited::Unchecked { .. } => "edited; could not be checked".to_owned(),
     }
 }
 

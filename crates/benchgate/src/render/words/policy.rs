@@ -37,13 +37,25 @@ pub fn relaxed(change: Relaxed) -> String {
 /// until someone fills it in.
 pub fn accepting(row: &Comparison) -> Vec<String> {
     let round_up = |ratio: f64| (ratio * 100.0).ceil() / 100.0;
-    let highest = row.ratio.map_or(1.0, |ratio| ratio.high.unwrap_or(ratio.median));
+    let highest = row
+        .ratios()
+        .map(|ratio| ratio.high.unwrap_or(ratio.median))
+        .reduce(f64::max)
+        .unwrap_or(1.0);
     let mut limits = vec![format!("max_ratio = {:?}", round_up(highest * HEADROOM))];
     for check in row.costs.iter().filter(|check| check.verdict == Verdict::Fail) {
         let ratio = check.new.zip(check.base).map_or(f64::INFINITY, |(new, base)| new / base);
         limits.push(format!("{} = {:?}", check.cost.key(), round_up(ratio)));
     }
     entry(&row.name, limits)
+}
+
+/// Files of 0.2.0 do not name the file.
+pub fn how_to_accept(file: Option<String>) -> String {
+    format!(
+        "If this is meant, add to {}:",
+        file.as_deref().unwrap_or("the package's benchgate.toml")
+    )
 }
 
 pub fn accepting_removal(name: &str) -> Vec<String> {

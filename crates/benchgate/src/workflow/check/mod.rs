@@ -15,7 +15,7 @@ use crate::build::Project;
 use crate::measure::{Engine, Machine, Runner, counts};
 use crate::model::results::{Note, Results, RuleKind};
 use crate::rules::{self, RulesFile};
-use crate::sys::console;
+use crate::sys::{console, files};
 use measured::Counts;
 
 pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
@@ -54,7 +54,10 @@ fn load(named: Option<&Path>, options: &Options, project: &Project) -> Result<Ve
     let with_rules: Vec<_> = files.iter().filter(|file| !file.rules.is_empty()).collect();
     let source = match named {
         Some(path) => path.display().to_string(),
-        None => format!("a {} of the selected packages", rules::FILE_NAME),
+        None => {
+            let selected = project.packages.iter().filter(|package| package.selected);
+            Vec::from_iter(selected.map(|p| files::shown(&p.dir.join(rules::FILE_NAME)))).join(", ")
+        }
     };
     ensure!(!with_rules.is_empty(), "no rules to check: none was found in {source}");
 

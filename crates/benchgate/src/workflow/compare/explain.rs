@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::judge::time::TOO_FAST_NS;
 use crate::measure::SubjectId;
 use crate::model::Pair;
-use crate::model::results::{Benchmark, Comparison, Verdict};
+use crate::model::results::{Benchmark, Comparison, Counter, Estimate, Verdict};
 use crate::sys::{console, process};
 use crate::workflow::profile::Profile;
 use crate::workflow::profile::causes::{self, Evidence};
@@ -16,22 +16,31 @@ use crate::workflow::session::Session;
 
 const FAILURES_EXPLAINED: usize = 10;
 
-/// `rows` come with their subjects, the worst first. Only a crash changes a verdict.
+/// A row, and the pair of subjects that its verdict comes from.
+pub struct Judged {
+    pub row: Comparison,
+    pub ids: Pair<SubjectId>,
+    pub ratio: Option<Estimate>,
+    pub per: Option<Counter>,
+}
+
+/// `rows` come with the worst first. Only a crash changes a verdict.
 pub fn failures(
     session: &mut Session,
-    rows: &mut [(Comparison, Pair<SubjectId>)],
+    rows: &mut [Judged],
     records: &mut BTreeMap<SubjectId, Benchmark>,
 ) {
-    let failed = rows.iter_mut().filter(|(row, _)| row.verdict == Verdict::Fail);
+    let failed = rows.iter_mut().filter(|judged| judged.row.verdict == Verdict::Fail);
     let failed: Vec<_> = failed.take(FAILURES_EXPLAINED).collect();
     let progress = console::progress("sampling", failed.len());
     let mut namers = Namers::default();
-    for (row, ids) in failed {
+    for judged in failed {
         if let (Err(error), false) =
-            (explain(session, row, *ids, records, &mut namers), process::interrupted())
+            (explain(session, judged, records, &mut namers), process::interrupted())
         {
-            console::note(&format!("cannot say why `{}` failed: {error:#}", row.name));
+            console::note(&format!("cannot say why `{}` failed: {error:#}", judged.row.name));
         }
+        let Judged { row, ids, .. } = judged;
         if let Some(crash) = session.obstacle([ids.base, ids.new]) {
             (row.verdict, row.note) = (crash.verdict(), Some(crash));
         }
@@ -41,16 +50,15 @@ pub fn failures(
 
 fn explain(
     session: &mut Session,
-    row: &mut Comparison,
-    ids: Pair<SubjectId>,
+    judged: &mut Judged,
     records: &mut BTreeMap<SubjectId, Benchmark>,
     namers: &mut Namers,
 ) -> Result<()> {
+    let &mut Judged { ref mut row, ids, ratio, per } = judged;
     let base_ns = records[&ids.base].time_ns.context("it has no time")?.median;
     // The paired ratio is far more exact than the ratio of the two times.
-    let ratio = row.ratio.context("it has no ratio")?.median;
-    let items =
-        |id| row.per.and_then(|counter| records[&id].counters.get(&counter)).unwrap_or(&1.0);
+    let ratio = ratio.context("it has no ratio")?.median;
+    let items = |id| per.and_then(|counter| records[&id].counters.get(&counter)).unwrap_or(&1.0);
     let new_ns = base_ns.max(TOO_FAST_NS) * ratio * items(ids.new) / items(ids.base);
     let Pair { base, new } = Profile::take_both(session, ids, ratio - 1.0, namers)?;
     let evidence = |id: SubjectId, profile, time_ns| {

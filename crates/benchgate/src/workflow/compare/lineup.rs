@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
+use super::edited::Edits;
 use crate::divan::Bench;
 use crate::measure::SubjectId;
 use crate::model::Pair;
@@ -14,6 +15,7 @@ use crate::workflow::session::Session;
 pub struct Contender {
     pub label: String,
     pub benches: Vec<Bench>,
+    pub edits: Edits,
 }
 
 /// One new build against the base.
@@ -23,6 +25,8 @@ pub struct Lineup {
     pub added: Vec<SubjectId>,
     /// Those that the new build lacks, ignores or skips.
     pub removed: Vec<Bench>,
+    /// See [`Edits::counterparts`].
+    pub against_old_library: HashMap<SubjectId, Result<SubjectId, String>>,
 }
 
 /// Surveys every benchmark that will be timed. Gives a lineup for each of `new`.
@@ -55,8 +59,12 @@ pub fn line_up(session: &mut Session, base: &Contender, new: &[&Contender]) -> R
             let base = variants.get(&(None, name)).map_or(&[][..], Vec::as_slice);
             lineup.add(session, Pair { base, new: &variants[&(Some(n), name)] });
         }
+        let own =
+            Vec::from_iter(lineup.shared.iter().map(|pair| pair.new).chain(lineup.added.clone()));
+        lineup.against_old_library = side.edits.counterparts(session, &own);
         ensure!(
-            !(lineup.shared.is_empty() && lineup.removed.is_empty()),
+            !(lineup.shared.is_empty() && lineup.removed.is_empty())
+                || lineup.against_old_library.values().any(Result::is_ok),
             "`{}` and `{}` have no benchmark in common",
             base.label,
             side.label

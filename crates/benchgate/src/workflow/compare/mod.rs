@@ -1,5 +1,6 @@
 //! `benchgate compare`: judges each benchmark of each new build against the base.
 
+mod edited;
 mod explain;
 mod lineup;
 mod policy;
@@ -9,16 +10,17 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{Counting, Options, Suite};
-use crate::build::{Build, Project, Spec};
+use crate::build::{Project, Spec};
 use crate::divan::{self, Bench};
 use crate::measure::{Engine, Machine, Runner, counts};
-use crate::model::results::{Results, Side};
+use crate::model::results::{Results, Side, Verdict};
 use crate::model::{Pair, names};
 use crate::rules::{self, RulesFile};
-use crate::sys::console;
+use crate::sys::{console, files, process};
+use edited::Edits;
 use lineup::Contender;
 use policy::Policies;
 use rows::Settings;
@@ -33,19 +35,14 @@ pub struct CompareOptions {
 
 pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
     let (filter, project) = options.start()?;
-    divan::ensure_selected_packages_use_divan(&project)?;
+    let builder = super::builder(&options.cargo, &project)?;
     // A mistake in the working tree's rules shows before anything is built.
     rules::load(own.rules.as_deref(), &project, true)?;
     let written = std::iter::once(&own.base).chain(&own.new);
     let specs = written.map(|text| super::parse_build(text, own.rules.as_deref(), &project));
     let specs = specs.collect::<Result<Vec<_>>>()?;
 
-    let mut suites = Vec::new();
-    for spec in &specs {
-        let suite =
-            Suite::list(Build::side(&options.cargo, &project, spec)?, options.limits.timeout);
-        suites.push(suite.with_context(|| format!("build `{}`", spec.label))?);
-    }
+    let suites = Suite::sides(&builder, &specs, options.limits.timeout)?;
     let known: Vec<Bench> = suites.iter().flat_map(|suite| suite.benches.iter().cloned()).collect();
     filter.ensure_selected(&filter.select(&known), &known)?;
 
@@ -54,13 +51,15 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
     for (suite, label) in suites.iter().zip(&labels) {
         let benches = filter.select(&suite.benches);
         divan::ensure_distinct(&benches)?;
-        contenders.push(Contender { label: label.clone(), benches });
+        contenders.push(Contender { label: label.clone(), benches, edits: Edits::default() });
     }
     let base = contenders.remove(0);
     let mut new = Vec::new();
-    for (contender, suite) in contenders.into_iter().zip(&suites[1..]) {
+    for (mut contender, suite) in contenders.into_iter().zip(&suites[1..]) {
         let sides = Pair { base: &suites[0], new: suite };
-        new.push((contender, policies(options, own, &project, &specs[0], sides)?));
+        let policies = policies(options, own, &project, &specs[0], sides)?;
+        contender.edits = Edits::find(&builder, sides, &contender.benches, options.limits.timeout)?;
+        new.push((contender, policies));
     }
 
     let can_count = || suites.iter().all(|suite| counts::can_count(&suite.build));
@@ -84,6 +83,26 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
         });
     }
     rows::judge(engine, &base, &new, &settings, &mut results)?;
+
+    let file_of = |name: &str| {
+        let name = divan::split_threads(name).map_or(name, |(head, _)| head);
+        let package = known
+            .iter()
+            .find(|bench| bench.name == name)
+            .and_then(|bench| project.package(bench.package()));
+        Some(files::shown(&own.rules.clone().unwrap_or_else(|| rules::file_for(package, &project))))
+    };
+    for row in results.comparisons.iter_mut().filter(|row| row.verdict == Verdict::Fail) {
+        row.rules_file = file_of(&row.name);
+    }
+    for row in results.unmatched.iter_mut().filter(|row| row.verdict == Some(Verdict::Fail)) {
+        row.rules_file = file_of(&row.name);
+    }
+    if !process::interrupted()
+        && let Err(error) = builder.keep(&suites[1].build)
+    {
+        console::note(&format!("warning: this build is not kept for `--base last`: {error:#}"));
+    }
     Ok(results)
 }
 
@@ -106,8 +125,11 @@ fn policies(
         let both = [&sides.base.benches[..], &sides.new.benches[..]].concat();
         // A pattern that only an older revision matches would fail the next change instead.
         let current = if base_spec.rev.is_some() { &sides.new.benches } else { &both };
-        let covers_all = own.rules.is_some() || options.selects_whole_workspace(working);
-        policies.ensure_patterns_match(current, &both, covers_all)?;
+        let left_out =
+            working.packages.iter().filter(|package| !package.selected && own.rules.is_none());
+        let elsewhere: Vec<_> =
+            left_out.flat_map(|package| divan::name_starts(package, working)).collect();
+        policies.ensure_patterns_match(current, &both, &elsewhere)?;
     }
     Ok(policies)
 }

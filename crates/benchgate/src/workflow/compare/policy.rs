@@ -42,18 +42,25 @@ impl Policies {
     }
 
     /// Fails on a pattern that matches nothing: a policy's in `current`, an acceptance's in `both`.
-    /// A file for the whole workspace is checked only if `covers_all` says that all of it was built.
+    /// The workspace's file may also have patterns for names that start like one of `elsewhere`,
+    /// which were not built.
     pub fn ensure_patterns_match(
         &self,
         current: &[Bench],
         both: &[Bench],
-        covers_all: bool,
+        elsewhere: &[String],
     ) -> Result<()> {
-        for file in self.0.new.iter().filter(|file| covers_all || file.package.is_some()) {
+        for file in &self.0.new {
             let policies = file.policies.iter().map(|entry| (&entry.bench, &entry.place, current));
             let acceptances =
                 file.acceptances.iter().map(|entry| (&entry.bench, &entry.place, both));
             for (pattern, place, known) in policies.chain(acceptances) {
+                let fixed = pattern.as_str().split(['*', '{']).next().unwrap_or_default();
+                let may_match =
+                    |start: &String| fixed.starts_with(start) || start.starts_with(fixed);
+                if file.package.is_none() && elsewhere.iter().any(may_match) {
+                    continue;
+                }
                 // Thread counts show only when a benchmark is run.
                 let head = divan::split_threads(pattern.as_str())
                     .map_or(pattern.as_str(), |(head, _)| head);

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::explain;
+use super::edited;
+use super::explain::{self, Judged};
 use super::lineup::{self, Contender, Lineup};
 use super::policy::{self, Policies, Terms};
 use crate::code::diff;
@@ -13,7 +14,8 @@ use crate::judge::{cost, time};
 use crate::measure::Engine;
 use crate::measure::SubjectId;
 use crate::model::results::{
-    Benchmark, Comparison, Cost, CostCheck, Loosening, Note, Presence, Results, Unmatched, Verdict,
+    Benchmark, Comparison, Cost, CostCheck, Edited, Loosening, Note, Presence, Results, Unmatched,
+    Verdict,
 };
 use crate::model::{Pair, names};
 use crate::workflow::Counting;
@@ -34,6 +36,10 @@ pub struct Settings {
 /// What a question of `compare` is about. An added benchmark's has no `versus`.
 struct Row<'a> {
     build: &'a str,
+    /// Whether `versus` is the same benchmark, built against the base's library.
+    is_against_old_library: bool,
+    /// Why there is no such question about an edited benchmark.
+    unchecked: Option<String>,
     usual: Terms,
     /// `usual`, unless `accepted` gives a reason for more.
     terms: Terms,
@@ -74,22 +80,37 @@ pub fn judge(
     session.count(to_count.into_iter().flat_map(Question::subjects));
 
     let mut records = records(&session, &base.label, &questions);
-    let mut rows = Vec::new();
+    let mut judged = BTreeMap::<_, Vec<_>>::new();
     for question in &questions {
-        let new = &records[&question.subject];
-        match question.versus {
-            Some(base) => {
-                let sides = Pair { base: &records[&base], new };
-                let ids = Pair { base, new: question.subject };
-                rows.push((comparison(&session, question, sides, gated, settings), ids));
-            }
-            None => results.unmatched.push(addition(new, question.about.build)),
-        }
+        judged.entry(question.subject).or_default().push(question);
     }
-    let ratio = |row: &Comparison| row.ratio.map_or(1.0, |ratio| ratio.median);
-    rows.sort_by(|(a, _), (b, _)| a.verdict.cmp(&b.verdict).then(ratio(b).total_cmp(&ratio(a))));
+    let mut rows = Vec::new();
+    for (new, questions) in judged {
+        let row_of = |question: &Question<Row>| {
+            let ids = Pair { base: question.versus?, new };
+            let row = comparison(&session, question, ids.map(|id| &records[&id]), gated, settings);
+            Some(Judged { ratio: row.ratio, per: row.per, ids, row })
+        };
+        let (direct, mut unchecked) = (questions[0], questions[0].about.unchecked.clone());
+        let mut second = questions.get(1).and_then(|question| row_of(question));
+        let stops = |judged: &mut Judged| {
+            session.obstacle([judged.ids.base]).is_some_and(|note| note != Note::OutOfBudget)
+        };
+        if second.take_if(stops).is_some() {
+            unchecked = Some(edited::DOES_NOT_RUN.to_owned());
+        }
+        if direct.versus.is_none() {
+            results.unmatched.push(Unmatched {
+                unchecked: unchecked.clone(),
+                ..addition(&records[&new], direct.about.build)
+            });
+        }
+        rows.extend(merged(row_of(direct), second, unchecked, &old_library_label(&base.label)));
+    }
+    let ratio = |judged: &Judged| judged.ratio.map_or(1.0, |ratio| ratio.median);
+    rows.sort_by(|a, b| a.row.verdict.cmp(&b.row.verdict).then(ratio(b).total_cmp(&ratio(a))));
     explain::failures(&mut session, &mut rows, &mut records);
-    results.comparisons = rows.into_iter().map(|(row, _)| row).collect();
+    results.comparisons = rows.into_iter().map(|judged| judged.row).collect();
     results.benchmarks = records.into_values().collect();
     results.threshold = Some(settings.threshold);
     results.out_of_budget =
@@ -97,6 +118,43 @@ pub fn judge(
     results.unmatched.sort_by(|a, b| names::order(&a.name, &b.name));
     results.benchmarks.sort_by(|a, b| names::order(&a.name, &b.name));
     Ok(())
+}
+
+fn old_library_label(base_label: &str) -> String {
+    format!("{base_label} with the new benchmarks")
+}
+
+/// One row from the comparison with the base, and from that with the base's library alone. An added
+/// benchmark has only the second. The graver of the two is the one to explain.
+fn merged(
+    direct: Option<Judged>,
+    second: Option<Judged>,
+    unchecked: Option<String>,
+    label: &str,
+) -> Option<Judged> {
+    let Some(second) = second else {
+        let mut direct = direct?;
+        direct.row.edited = unchecked.map(|why| Edited::Unchecked { why });
+        return Some(direct);
+    };
+    let edited = Some(Edited::Checked {
+        build: label.to_owned(),
+        ratio: second.ratio,
+        verdict: second.row.verdict,
+    });
+    Some(match direct {
+        Some(direct) if direct.row.verdict <= second.row.verdict => {
+            Judged { row: Comparison { edited, ..direct.row }, ..direct }
+        }
+        Some(direct) => {
+            let Comparison { verdict, note, costs, accepted, .. } = second.row;
+            Judged {
+                row: Comparison { edited, verdict, note, costs, accepted, ..direct.row },
+                ..second
+            }
+        }
+        None => Judged { row: Comparison { edited, ..second.row }, ..second },
+    })
 }
 
 fn questions_of<'a>(
@@ -118,11 +176,15 @@ fn questions_of<'a>(
         let acceptance = policies.acceptance(bench, false);
         let terms = acceptance.map_or(usual.clone(), |acceptance| usual.raised_by(acceptance));
         let accepted = acceptance.map(|acceptance| acceptance.why.as_str());
-        let tolerance = terms.threshold;
-        questions.push(Question {
-            tolerance,
-            ..Question::new(Row { build, usual, terms, accepted }, subject, versus)
-        });
+        let counterpart = lineup.against_old_library.get(&subject).cloned();
+        let unchecked = counterpart.clone().and_then(Result::err);
+        let second = counterpart.and_then(Result::ok).map(|old| (Some(old), true));
+        for (versus, is_against_old_library) in [(versus, false)].into_iter().chain(second) {
+            let (usual, terms, unchecked) = (usual.clone(), terms.clone(), unchecked.clone());
+            let tolerance = terms.threshold;
+            let row = Row { build, is_against_old_library, unchecked, usual, terms, accepted };
+            questions.push(Question { tolerance, ..Question::new(row, subject, versus) });
+        }
     }
     questions
 }
@@ -145,10 +207,11 @@ fn records(
     base_label: &str,
     questions: &[Question<Row>],
 ) -> BTreeMap<SubjectId, Benchmark> {
-    let mut kernels = Kernels::default();
+    let (mut kernels, old_library) = (Kernels::default(), old_library_label(base_label));
     let mut records = BTreeMap::new();
     for question in questions {
-        let base = question.versus.map(|id| (id, base_label));
+        let label = if question.about.is_against_old_library { &old_library } else { base_label };
+        let base = question.versus.map(|id| (id, label));
         for (id, label) in base.into_iter().chain([(question.subject, question.about.build)]) {
             records.entry(id).or_insert_with(|| Benchmark {
                 build: Some(label.to_owned()),
@@ -174,7 +237,7 @@ fn comparison(
     gated: usize,
     settings: &Settings,
 ) -> Comparison {
-    let Row { build, usual, terms, accepted } = &question.about;
+    let Row { build, usual, terms, accepted, .. } = &question.about;
     let mut judged = time::comparison(&question.observations, terms.threshold, gated);
     let mut costs = Vec::new();
     match session.obstacle(question.subjects()) {
@@ -218,6 +281,8 @@ fn comparison(
         accepted: accepted.filter(|_| verdict != Verdict::Pass).map(str::to_owned),
         causes: Vec::new(),
         sampled_code_changed: None,
+        edited: None,
+        rules_file: None,
     }
 }
 
@@ -229,6 +294,8 @@ fn addition(added: &Benchmark, build: &str) -> Unmatched {
         change: Presence::Added,
         verdict,
         accepted: None,
+        rules_file: None,
+        unchecked: None,
     }
 }
 
@@ -244,6 +311,8 @@ fn removal(bench: &Bench, build: &str, policies: &Policies, settings: &Settings)
         change: Presence::Removed,
         verdict,
         accepted,
+        rules_file: None,
+        unchecked: None,
     }
 }
 

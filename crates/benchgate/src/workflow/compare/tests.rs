@@ -6,7 +6,7 @@ use super::*;
 use crate::measure::fake::Behaviour::*;
 use crate::measure::fake::{self, FakeRunner};
 use crate::model::results::Verdict::{self, *};
-use crate::model::results::{Cost, Counter, Environment, Note, Presence, Relaxed};
+use crate::model::results::{Cost, Counter, Edited, Environment, Note, Presence, Relaxed};
 
 const SETTINGS: Settings = Settings {
     threshold: 0.05,
@@ -22,8 +22,16 @@ fn compare_with(
     settings: &Settings,
 ) -> Results {
     let mut runner = FakeRunner::default();
-    let base = Contender { label: "base".to_owned(), benches: runner.benches(scripts.base) };
-    let new = Contender { label: "new".to_owned(), benches: runner.benches(scripts.new) };
+    let base = Contender {
+        label: "base".to_owned(),
+        benches: runner.benches(scripts.base),
+        edits: Edits::default(),
+    };
+    let new = Contender {
+        label: "new".to_owned(),
+        benches: runner.benches(scripts.new),
+        edits: Edits::default(),
+    };
     let files = rules.map(|text| vec![rules::parse(&text.replace("; ", "\n"), "rules").unwrap()]);
     let mut results = Results::new(Environment::default());
     let engine = runner.engine(Some(Duration::from_secs(2)));
@@ -73,6 +81,56 @@ fn the_time_of_an_item_is_judged_where_the_counters_differ() {
     assert_eq!(row(100.0, Some(500.0)), (Fail, 2.0, Some(Counter::Items)));
     assert_eq!(row(200.0, Some(1000.0)), (Fail, 2.0, None));
     assert_eq!(row(200.0, None), (Fail, 2.0, None));
+}
+
+/// `base` is `None` for an added benchmark. The new side takes 100 ns.
+fn edited(base: Option<f64>, old_library: Result<fake::Behaviour, &str>) -> Results {
+    let mut runner = FakeRunner::default();
+    let mut side = |label: &str, name, ns| Contender {
+        label: label.to_owned(),
+        benches: runner
+            .benches(&[("b::other", Takes(1.0)), (name, Takes(ns))][..1 + usize::from(ns > 0.0)]),
+        edits: Edits::default(),
+    };
+    let (base, mut new) = (side("base", "b::a", base.unwrap_or(0.0)), side("new", "b::a", 100.0));
+    let old = old_library.map(|behaviour| runner.benches(&[("b::a", behaviour)]).remove(0));
+    new.edits.benches.insert("b::a".to_owned(), old.map_err(str::to_owned));
+    let mut results = Results::new(Environment::default());
+    let policies = Policies::new(Pair::default());
+    rows::judge(runner.engine(None), &base, &[(new, policies)], &SETTINGS, &mut results).unwrap();
+    results
+}
+
+#[test]
+fn an_edited_benchmark_fails_if_either_of_its_comparisons_does() {
+    for (base, old_ns, verdict) in [
+        (Some(400.0), 50.0, Fail),
+        (Some(50.0), 100.0, Fail),
+        (Some(400.0), 100.0, Pass),
+        (None, 50.0, Fail),
+        (None, 400.0, Pass),
+    ] {
+        let results = edited(base, Ok(Takes(old_ns)));
+        let row = results.comparisons.iter().find(|row| row.name == "b::a").unwrap();
+        let Some(Edited::Checked { ratio, .. }) = &row.edited else { panic!("{row:?}") };
+        assert_eq!((row.verdict, ratio.unwrap().median), (verdict, 100.0 / old_ns));
+        assert_eq!(row.ratio.unwrap().median, 100.0 / base.unwrap_or(old_ns));
+        assert!(results.comparisons.iter().any(|row| row.edited.is_none()));
+    }
+}
+
+#[test]
+fn an_edited_benchmark_that_the_old_library_cannot_run_says_so() {
+    for (old, why) in [(Err("no compile"), "no compile"), (Ok(CrashesAtOnce), edited::DOES_NOT_RUN)]
+    {
+        let rows = edited(Some(100.0), old).comparisons;
+        let row = rows.iter().find(|row| row.name == "b::a").unwrap();
+        assert_eq!(
+            (row.verdict, &row.edited),
+            (Pass, &Some(Edited::Unchecked { why: why.to_owned() }))
+        );
+        assert_eq!(edited(None, old).unmatched[0].unchecked.as_deref(), Some(why));
+    }
 }
 
 #[test]

@@ -128,7 +128,8 @@ impl<'a> Request<'a> {
             command.args(["--threads", &threads.to_string()]);
         }
         if self.heap_shift > 0 {
-            // Divan keeps this name, which matches nothing, on its heap.
+            // Divan keeps this name, which matches nothing, on its heap. That moves the large blocks;
+            // only the hook can move those that reuse what Divan has freed.
             command.args(["--skip", &"x".repeat(self.heap_shift)]);
         }
         command.arg("--").arg(&self.bench.path);

@@ -22,6 +22,17 @@ fn processes_take_turns_in_fresh_layouts() {
 }
 
 #[test]
+fn small_blocks_move_from_round_to_round() {
+    let places = file("");
+    habit("run notes_its_blocks").env("ZOO_PLACES", places.path()).exits(0);
+    let places = std::fs::read_to_string(places).unwrap();
+    for block in 0..3 {
+        let each = places.lines().map(|line| line.split(' ').nth(block));
+        assert!(std::collections::BTreeSet::from_iter(each).len() > 8, "{places}");
+    }
+}
+
+#[test]
 fn verbose_logs_each_plan_process_and_phase() {
     habit("run plain -v").exits(0).says(&[
         "plan: `habits::plain`",

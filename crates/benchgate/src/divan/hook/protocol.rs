@@ -74,6 +74,8 @@ pub struct Slot {
     pub spans: [AtomicI64; 2],
     /// Whether a sample may be put off until the kernel's timer tick has gone by.
     pub avoids_ticks: AtomicU32,
+    /// How many bytes to allocate before `main`, and never free.
+    pub heap_shift: AtomicU32,
     pub pauses: Pauses,
     pub log: Log,
     pub calibration: Calibration,

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::process::Command;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 
@@ -53,6 +54,7 @@ fn command(request: &Request, memory: &SharedMemory, slot: usize) -> Result<Comm
     let program = &request.bench.program;
     let (executable, statics) = program.linked(request.layout);
     memory.assign(slot, request.task.unwrap_or(Task::Idle));
+    memory.shared().slots[slot].heap_shift.store(request.heap_shift as u32, Relaxed);
     let statics = statics.context("the hook cannot be loaded")?;
     memory.lend_calibration(slot, statics, program.calibration.get());
 

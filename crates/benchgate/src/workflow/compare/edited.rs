@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::explain::Judged;
 use crate::build::{Builder, Target};
 use crate::divan::{self, Bench};
 use crate::measure::SubjectId;
 use crate::model::Pair;
+use crate::model::results::{Comparison, Edited};
 use crate::workflow::Suite;
 use crate::workflow::session::Session;
 
@@ -99,3 +101,40 @@ impl Edits {
 
 /// A benchmark can come with the fix of a fault that it would meet.
 pub const DOES_NOT_RUN: &str = "it does not run against the old library";
+
+pub fn old_library_label(base_label: &str) -> String {
+    format!("{base_label} with the new benchmarks")
+}
+
+/// One row from the comparison with the base, and from that with the base's library alone. An added
+/// benchmark has only the second. The graver of the two is the one to explain.
+pub fn merged(
+    direct: Option<Judged>,
+    second: Option<Judged>,
+    unchecked: Option<String>,
+    label: &str,
+) -> Option<Judged> {
+    let Some(second) = second else {
+        let mut direct = direct?;
+        direct.row.edited = unchecked.map(|why| Edited::Unchecked { why });
+        return Some(direct);
+    };
+    let edited = Some(Edited::Checked {
+        build: label.to_owned(),
+        ratio: second.ratio,
+        verdict: second.row.verdict,
+    });
+    Some(match direct {
+        Some(direct) if direct.row.verdict <= second.row.verdict => {
+            Judged { row: Comparison { edited, ..direct.row }, ..direct }
+        }
+        Some(direct) => {
+            let Comparison { verdict, note, costs, accepted, .. } = second.row;
+            Judged {
+                row: Comparison { edited, verdict, note, costs, accepted, ..direct.row },
+                ..second
+            }
+        }
+        None => Judged { row: Comparison { edited, ..second.row }, ..second },
+    })
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::edited;
+use super::edited::{self, merged, old_library_label};
 use super::explain::{self, Judged};
 use super::lineup::{self, Contender, Lineup};
 use super::policy::{self, Policies, Terms};
@@ -14,8 +14,7 @@ use crate::judge::{cost, time};
 use crate::measure::Engine;
 use crate::measure::SubjectId;
 use crate::model::results::{
-    Benchmark, Comparison, Cost, CostCheck, Edited, Loosening, Note, Presence, Results, Unmatched,
-    Verdict,
+    Benchmark, Comparison, Cost, CostCheck, Loosening, Note, Presence, Results, Unmatched, Verdict,
 };
 use crate::model::{Pair, names};
 use crate::workflow::Counting;
@@ -118,43 +117,6 @@ pub fn judge(
     results.unmatched.sort_by(|a, b| names::order(&a.name, &b.name));
     results.benchmarks.sort_by(|a, b| names::order(&a.name, &b.name));
     Ok(())
-}
-
-fn old_library_label(base_label: &str) -> String {
-    format!("{base_label} with the new benchmarks")
-}
-
-/// One row from the comparison with the base, and from that with the base's library alone. An added
-/// benchmark has only the second. The graver of the two is the one to explain.
-fn merged(
-    direct: Option<Judged>,
-    second: Option<Judged>,
-    unchecked: Option<String>,
-    label: &str,
-) -> Option<Judged> {
-    let Some(second) = second else {
-        let mut direct = direct?;
-        direct.row.edited = unchecked.map(|why| Edited::Unchecked { why });
-        return Some(direct);
-    };
-    let edited = Some(Edited::Checked {
-        build: label.to_owned(),
-        ratio: second.ratio,
-        verdict: second.row.verdict,
-    });
-    Some(match direct {
-        Some(direct) if direct.row.verdict <= second.row.verdict => {
-            Judged { row: Comparison { edited, ..direct.row }, ..direct }
-        }
-        Some(direct) => {
-            let Comparison { verdict, note, costs, accepted, .. } = second.row;
-            Judged {
-                row: Comparison { edited, verdict, note, costs, accepted, ..direct.row },
-                ..second
-            }
-        }
-        None => Judged { row: Comparison { edited, ..second.row }, ..second },
-    })
 }
 
 fn questions_of<'a>(

@@ -33,7 +33,9 @@ impl Plan {
     pub(super) fn can_be_shared(a: &Survey, b: &Survey) -> bool {
         let is_far_slower = |slow: &Survey, fast: &Survey| {
             let clock_ns = CLOCK_OVERHEAD * slow.precision_ns / f64::from(slow.size);
-            slow.iteration_ns - clock_ns > FAR_SLOWER * fast.iteration_ns.max(1.0)
+            // By the median and by the mean, since one disturbed run can move either.
+            let slow_ns = slow.iteration_ns.min(slow.mean_ns) - clock_ns;
+            slow_ns > FAR_SLOWER * fast.iteration_ns.max(fast.mean_ns).max(1.0)
         };
         (&a.bench.name, a.threads) == (&b.bench.name, b.threads)
             && !is_far_slower(a, b)

@@ -23,6 +23,8 @@ pub struct Survey {
     pub extras: Extras,
     /// An iteration of the median sample.
     pub iteration_ns: f64,
+    /// As Divan printed it, with every sample.
+    pub(super) mean_ns: f64,
     /// `None` where the hook cannot be used.
     pub(super) hook: Option<Hooked>,
     pub(super) threads: u32,
@@ -108,6 +110,7 @@ impl Survey {
             bench: bench.clone(),
             extras: row.extras.clone(),
             iteration_ns: row.median_ns,
+            mean_ns: row.mean_ns,
             hook: None,
             threads,
             size: row.size,

@@ -72,6 +72,13 @@ fn both_sides_get_the_smaller_size_unless_one_is_far_slower() {
     let unlike = time(Takes(10.0), Takes(5000.0));
     assert_eq!(unlike.sampling.map(|sampling| sampling.size), [256, 1]);
     unlike.has_ratio(500.0);
+
+    let in_bursts = Calls(|call| if call % 25 == 0 { 125e3 } else { 10.0 });
+    let authors = Script { size: Some(1), ..in_bursts.into() };
+    assert_eq!(
+        time(authors, Script { samples: 50, behaviour: Takes(5000.0), ..authors }).plan().count,
+        49
+    );
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::config::Settings;
 use super::launch::{self, Launch};
 use super::options::CargoOptions;
 use super::project::Project;
+use super::unit::Capture;
 use super::wrapper;
 use crate::sys::{console, process};
 
@@ -32,18 +33,12 @@ pub(super) fn build(
     flags: &[String],
 ) -> Result<Built> {
     let _phase = console::phase("cargo's build");
-    let settings = wrapper::Settings {
-        flags: flags.to_vec(),
-        only_with_target: config.names_a_target,
-        user_wrapper: config.wrapper.clone(),
-    };
-    let ourselves = std::env::current_exe()?;
     let link_folder = tempfile::tempdir()?;
-    let ours: [(String, OsString); 3] = [
-        (wrapper::VARIABLE.to_owned(), serde_json::to_string(&settings)?.into()),
-        ("RUSTC_WRAPPER".to_owned(), ourselves.clone().into()),
-        (config.runner_variable(), as_runner(&ourselves, link_folder.path())?),
-    ];
+    let mut ours = Vec::from(wrapper_variables(config, flags, None)?);
+    ours.push((
+        config.runner_variable(),
+        as_runner(&std::env::current_exe()?, link_folder.path())?,
+    ));
     let mut cargo = project.toolchain.cargo(&project.cwd);
     cargo.envs(ours.clone());
     cargo.args(["bench", "--message-format=json-render-diagnostics"]).args(options.flags());
@@ -82,6 +77,24 @@ pub(super) fn build(
         }
     }
     Ok(built)
+}
+
+/// The variables that make cargo run rustc through our [`wrapper`].
+pub(super) fn wrapper_variables(
+    config: &Settings,
+    flags: &[String],
+    capture: Option<Capture>,
+) -> Result<[(String, OsString); 2]> {
+    let settings = wrapper::Settings {
+        flags: flags.to_vec(),
+        only_with_target: config.names_a_target,
+        user_wrapper: config.wrapper.clone(),
+        capture,
+    };
+    Ok([
+        (wrapper::VARIABLE.to_owned(), serde_json::to_string(&settings)?.into()),
+        ("RUSTC_WRAPPER".to_owned(), std::env::current_exe()?.into()),
+    ])
 }
 
 impl Built {

@@ -26,6 +26,8 @@ mod side;
 mod spec;
 mod target;
 mod toolchain;
+mod unit;
+mod units;
 pub mod wrapper;
 
 use std::collections::BTreeSet;
@@ -42,6 +44,8 @@ pub use options::CargoOptions;
 pub use project::{Package, Project};
 pub use spec::Spec;
 pub use target::{Executable, Target};
+pub use unit::{Crate, Unit};
+pub use units::Units;
 
 use crate::model::results::Environment;
 use dependencies::Dependencies;

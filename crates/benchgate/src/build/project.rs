@@ -39,6 +39,8 @@ pub struct Package {
     pub dir: PathBuf,
     /// Whether the command line selects it.
     pub selected: bool,
+    /// The name of its library, as paths spell it.
+    pub library: Option<String>,
     /// The names of its bench targets.
     pub benches: Vec<String>,
     /// The packages that its library depends on.
@@ -159,6 +161,27 @@ impl Project {
             .collect())
     }
 
+    /// Of all that the workspace needs, the packages with one of these libraries. A name has its
+    /// version only if it must, as cargo refuses two spellings of one package in a profile.
+    pub(super) fn packages_with_library(
+        &self,
+        options: &CargoOptions,
+        libraries: &[&str],
+    ) -> Result<Vec<String>> {
+        let mut packages = self.resolved(options)?.packages;
+        packages
+            .retain(|package| library_of(package).is_some_and(|own| libraries.contains(&&*own)));
+        let spec = |package: &cargo_metadata::Package| match packages
+            .iter()
+            .filter(|other| other.name == package.name)
+            .count()
+        {
+            1 => package.name.to_string(),
+            _ => format!("{}@{}", package.name, package.version),
+        };
+        Ok(packages.iter().map(spec).collect())
+    }
+
     fn resolved(&self, options: &CargoOptions) -> Result<Metadata> {
         let mut cargo = self.toolchain.cargo(&self.cwd);
         cargo.args(["metadata", "--format-version=1", "--all-features", "--filter-platform"]);
@@ -208,6 +231,12 @@ impl Project {
     }
 }
 
+fn library_of(package: &cargo_metadata::Package) -> Option<String> {
+    let is_library =
+        |target: &&cargo_metadata::Target| target.is_lib() || target.is_rlib() || target.is_dylib();
+    Some(package.targets.iter().find(is_library)?.name.replace('-', "_"))
+}
+
 fn folder_of(package: &cargo_metadata::Package) -> Result<PathBuf> {
     Ok(package.manifest_path.parent().context("a manifest has a folder")?.into())
 }
@@ -238,6 +267,7 @@ fn read(
         name: package.name.to_string(),
         dir: folder_of(package)?,
         selected,
+        library: library_of(package),
         benches: benches.map(|target| target.name.clone()).collect(),
         dependencies: dependencies(DependencyKind::Normal),
         dev_dependencies: dependencies(DependencyKind::Development),

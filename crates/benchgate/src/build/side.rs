@@ -34,7 +34,7 @@ pub(super) struct Side {
     pub folder: Option<Arc<Folder>>,
     packages: Vec<LocalPackage>,
     /// Flags for rustc, besides those of cargo's configuration.
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     /// The start of the names of the files in which we note what its outputs were made from.
     notes: PathBuf,
 }
@@ -119,6 +119,14 @@ impl Side {
 
     /// `dependencies` come from a build with the same compiler and flags.
     pub fn build(&self, dependencies: Option<&Dependencies>) -> Result<Built> {
+        self.with_stale_outputs_removed(|| {
+            dependencies.iter().try_for_each(|given| given.give_to(&self.project.build_dir))?;
+            self.run_cargo()
+        })
+    }
+
+    /// Runs `cargo`, once the outputs are gone that it would wrongly take for fresh.
+    pub fn with_stale_outputs_removed<T>(&self, cargo: impl FnOnce() -> Result<T>) -> Result<T> {
         compiler_files::clean_if_rebuilt(&self.compiler_file(), || {
             console::note("the compiler's files have changed, so all is compiled again");
             match self.folder {
@@ -127,16 +135,13 @@ impl Side {
             }
         })?;
         folder::create_cache(&self.project.target_dir)?;
-        if let Some(dependencies) = dependencies {
-            dependencies.give_to(&self.project.build_dir)?;
-        }
         let sources = self.notes.with_extension("sources.json");
         freshness::rebuilding_edits(
             &self.project,
             &self.packages,
             &sources,
             |stale| self.clean(stale),
-            || self.run_cargo(),
+            cargo,
         )
     }
 

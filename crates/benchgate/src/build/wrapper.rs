@@ -6,10 +6,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::record;
+use super::unit::{Capture, MARK, Unit};
 
 /// Holds the [`Settings`], and tells `benchgate` that it was started as the wrapper.
 pub const VARIABLE: &str = "BENCHGATE_WRAPPER";
@@ -22,6 +23,7 @@ pub(super) struct Settings {
     pub only_with_target: bool,
     /// The user's `build.rustc-wrapper`.
     pub user_wrapper: Option<PathBuf>,
+    pub capture: Option<Capture>,
 }
 
 /// Runs one command of cargo's.
@@ -40,6 +42,18 @@ pub fn run(settings: &str, command: &[OsString]) -> Result<ExitStatus> {
     if !has("-vV") && (has("--target") || !settings.only_with_target) {
         arguments.extend(settings.flags.iter().map(OsString::from));
         words.extend(settings.flags);
+    }
+    // Build scripts, and the libraries that only they use, are marked too, but are not optimised.
+    let is_marked = words.iter().any(|word| word == MARK)
+        && words.iter().any(|word| word.contains("opt-level=") || word == "-O")
+        && !words.iter().any(|word| word.starts_with("build_script_"));
+    if let Some(capture) = settings.capture.filter(|_| is_marked) {
+        if capture.is_bench != is_benchmark {
+            // The library's own tests, which nothing waits for.
+            return Ok(ExitStatus::default());
+        }
+        Unit::write(&compiler[compiler.len() - 1], &words, &capture.file)?;
+        bail!("the build stops here, as only this crate's command was wanted");
     }
     if is_benchmark {
         // Without the user's wrapper: a cache such as sccache would skip the linking.

@@ -34,6 +34,12 @@ pub struct Arguments {
     /// The benchmark to run a function in, for its times or its counts
     #[arg(long, value_name = "BENCHMARK", conflicts_with = "base")]
     during: Option<String>,
+    /// List the LLVM passes that changed the function's loads, stores, vectors, allocations or calls
+    #[arg(long, conflicts_with_all = ["counts", "during", "executable"])]
+    passes: bool,
+    /// Show the function's optimised LLVM IR
+    #[arg(long, conflicts_with_all = ["counts", "during", "executable", "passes"])]
+    ir: bool,
     /// Read this ELF or Mach-O file instead of building
     #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "counts", "during"])]
     executable: Option<PathBuf>,
@@ -43,16 +49,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let Self { name, base, new, rules, counts, during, executable, cargo } = self;
-        let assembly = if let Some(path) = executable {
-            asm::of_file(&name, &path)?
-        } else if let Some(base) = base {
-            let builds = Pair { base, new: new.unwrap_or("current".to_owned()) };
-            asm::of_two_builds(&name, &cargo.into(), &Builds { builds, rules })?
-        } else {
-            asm::of_build(&name, &cargo.into(), &Annotations { counts, during })?
+        let Self { name, base, new, rules, counts, during, passes, ir, executable, cargo } = self;
+        let new = new.unwrap_or("current".to_owned());
+        let builds = base.map(|base| Builds { builds: Pair { base, new }, rules });
+        let cargo = cargo.into();
+        let assembly = match (executable, builds) {
+            (Some(path), _) => asm::of_file(&name, &path)?,
+            (_, builds) if passes => asm::passes(&name, &cargo, builds.as_ref())?,
+            (_, builds) if ir => asm::ir(&name, &cargo, builds.as_ref())?,
+            (_, Some(builds)) => asm::of_two_builds(&name, &cargo, &builds)?,
+            (_, None) => asm::of_build(&name, &cargo, &Annotations { counts, during })?,
         };
-        console::print(&render::assembly::render(&assembly))?;
+        console::print(&render::asm::render(&assembly))?;
         Ok(Exit::Holds)
     }
 }

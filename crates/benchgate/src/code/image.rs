@@ -24,6 +24,13 @@ pub struct Symbol {
     pub address: u64,
 }
 
+impl Symbol {
+    pub fn new(mangled: &str, address: u64) -> Self {
+        let path = paths::demangled(mangled);
+        Self { plain_path: paths::plain(&path), path, mangled: mangled.to_owned(), address }
+    }
+}
+
 struct Function {
     end: u64,
     /// Sorted by path.
@@ -138,12 +145,10 @@ fn functions(file: &object::File, sections: &[Section]) -> BTreeMap<u64, Functio
             BinaryFormat::MachO => name.strip_prefix('_').unwrap_or(name),
             _ => name,
         };
-        let path = format!("{:#}", rustc_demangle::demangle(mangled));
         let function =
             functions.entry(address).or_insert(Function { end: address, symbols: Vec::new() });
         function.end = function.end.max(address.saturating_add(symbol.size()));
-        let plain_path = paths::plain(&path);
-        function.symbols.push(Symbol { path, plain_path, mangled: mangled.to_owned(), address });
+        function.symbols.push(Symbol::new(mangled, address));
     }
     let mut next = u64::MAX;
     for (&address, function) in functions.iter_mut().rev() {

@@ -12,6 +12,7 @@ mod image;
 mod imports;
 mod layout;
 mod listing;
+pub mod llvm;
 pub mod paths;
 mod registers;
 mod roles;

@@ -28,7 +28,7 @@ impl Sources {
         while let Ok(Some(frame)) = frames.next() {
             let name = frame.function.as_ref().and_then(|function| function.raw_name().ok());
             if let Some((name, location)) = name.zip(frame.location) {
-                let function = format!("{:#}", rustc_demangle::demangle(&name));
+                let function = super::paths::demangled(&name);
                 origins.push(Origin {
                     function,
                     file: location.file.unwrap_or_default().into(),

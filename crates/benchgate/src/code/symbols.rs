@@ -33,7 +33,7 @@ pub fn functions(executable: &Path) -> Result<Vec<Function>> {
     let mut all = Vec::new();
     for symbol in file.symbols().filter(|s| s.kind() == SymbolKind::Text && s.size() > 0) {
         let name = symbol.name()?;
-        let path = paths::plain(&format!("{:#}", rustc_demangle::demangle(name)));
+        let path = paths::plain(&paths::demangled(name));
         all.push((symbol.address(), path, name, symbol.size()));
     }
     all.sort_unstable();

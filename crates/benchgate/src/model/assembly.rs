@@ -1,15 +1,32 @@
 //! What `asm` shows.
 
 use super::Pair;
+use super::passes::{Recompiled, Trace};
 use super::results::{Code, CodeChange, Share};
 
 pub enum Assembly {
     /// A function that was named, or a benchmark's kernel.
     Function(Annotated),
     /// Where a benchmark spends its time.
-    Hottest { bench: String, profile: Vec<Share>, functions: Vec<Annotated> },
+    Hottest {
+        bench: String,
+        profile: Vec<Share>,
+        functions: Vec<Annotated>,
+    },
     /// The same functions in two builds.
-    Differences { labels: Pair<String>, functions: Vec<Difference> },
+    Differences {
+        labels: Pair<String>,
+        functions: Vec<Difference>,
+    },
+    Passes(OneOrTwo<Recompiled<Trace>>),
+    /// The optimised IR, line by line.
+    Ir(OneOrTwo<Recompiled<Vec<String>>>),
+}
+
+/// What one build gives, or what two give.
+pub enum OneOrTwo<T> {
+    One(T),
+    Two { labels: Pair<String>, sides: Pair<T> },
 }
 
 pub struct Annotated {

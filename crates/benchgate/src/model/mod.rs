@@ -2,6 +2,7 @@
 
 pub mod assembly;
 pub mod names;
+pub mod passes;
 pub mod pattern;
 pub mod results;
 pub mod units;

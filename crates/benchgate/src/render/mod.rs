@@ -4,7 +4,7 @@
 //! each format prints a view. Names, reasons and flags are users' text: each format escapes them
 //! where it writes them.
 
-pub mod assembly;
+pub mod asm;
 mod csv;
 mod html;
 mod jmh;

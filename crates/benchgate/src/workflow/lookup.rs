@@ -86,7 +86,7 @@ pub fn only_bench<'a>(name: &str, found: &[&'a Bench]) -> Result<Option<&'a Benc
     }
 }
 
-fn ambiguous(name: &str, candidates: Vec<String>) -> anyhow::Error {
+pub fn ambiguous(name: &str, candidates: Vec<String>) -> anyhow::Error {
     let shown: String =
         candidates.iter().take(CANDIDATES_SHOWN).map(|c| format!("\n    {c}")).collect();
     let more = if candidates.len() > CANDIDATES_SHOWN { "\n    …" } else { "" };
@@ -105,30 +105,36 @@ fn unknown(name: &str, known: &[Bench], executables: &[Named]) -> anyhow::Error 
 
 /// How much of a function's path a name is.
 #[derive(Clone, Copy)]
-enum Fit {
+pub enum Fit {
     Whole,
+    /// The whole of it, apart from generic arguments.
+    Plain,
     End,
     Part,
 }
 
-fn fitting<'a>(binary: &'a Binary, name: &str, fit: Fit) -> Vec<&'a Symbol> {
-    match fit {
-        Fit::Whole => binary.find(name),
-        Fit::End => {
-            binary.symbols().filter(|symbol| ends_with_path(&symbol.plain_path, name)).collect()
+impl Fit {
+    /// The best first.
+    pub const ALL: [Self; 4] = [Self::Whole, Self::Plain, Self::End, Self::Part];
+
+    pub fn fits(self, symbol: &Symbol, name: &str) -> bool {
+        match self {
+            Self::Whole => symbol.path == name || symbol.mangled == name,
+            Self::Plain => symbol.plain_path == paths::plain(name),
+            Self::End => ends_with_path(&symbol.plain_path, name),
+            Self::Part => has_part(&symbol.path, name),
         }
-        Fit::Part => binary.symbols().filter(|symbol| has_part(&symbol.path, name)).collect(),
     }
 }
 
 /// The one function that `name` fits best.
 pub fn function(name: &str, executables: &[Named]) -> Result<Option<Listing>> {
-    for fit in [Fit::Whole, Fit::End, Fit::Part] {
+    for fit in Fit::ALL {
         let mut found = Vec::new();
         for named in executables {
-            found.extend(
-                fitting(&named.binary, name, fit).into_iter().map(|symbol| (named, symbol)),
-            );
+            let mut fitting = Vec::from_iter(named.binary.symbols().filter(|s| fit.fits(s, name)));
+            fitting.dedup_by(|a, b| (a.address, &a.plain_path) == (b.address, &b.plain_path));
+            found.extend(fitting.into_iter().map(|symbol| (named, symbol)));
         }
         if !found.is_empty() {
             return only_function(name, &found).map(Some);

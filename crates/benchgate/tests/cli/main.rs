@@ -17,6 +17,7 @@ mod engine;
 mod explanations;
 mod faults;
 mod formats;
+mod passes;
 mod platforms;
 mod policy;
 mod probes;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::code::allocators;
+use crate::code::paths::demangled;
 
 /// Where an instruction lies.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,10 +105,6 @@ fn figures(line: &str, events: &[&str]) -> Result<(u64, [u64; 5])> {
         *figure = costs.get(column).copied().unwrap_or(0);
     }
     Ok((address, wanted))
-}
-
-fn demangled(name: &str) -> String {
-    format!("{:#}", rustc_demangle::demangle(name))
 }
 
 /// `__rust_alloc` and the `malloc` under it are one allocation.

@@ -14,11 +14,25 @@ pub fn answer(answer: Answer) -> &'static str {
 }
 
 pub fn by_width(tally: &BTreeMap<u32, usize>) -> String {
-    listed(&Vec::from_iter(tally.iter().map(|(bytes, count)| format!("{count} × {bytes}-byte"))))
+    let each = |(bytes, count): (&u32, &usize)| match bytes {
+        0 => format!("{count} of no fixed width"),
+        _ => format!("{count} × {bytes}-byte"),
+    };
+    listed(&Vec::from_iter(tally.iter().map(each)))
 }
 
 pub fn listed(items: &[String]) -> String {
     if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}
+
+/// At most three, and the number of the rest.
+pub fn first_few(items: &[String]) -> String {
+    match items.split_at_checked(3) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", listed(first), rest.len())
+        }
+        _ => listed(items),
+    }
 }
 
 /// The whole summary.
@@ -46,7 +60,7 @@ pub fn call_changes(added: &[String], removed: &[String]) -> Vec<String> {
     let changes = [("now calls", added), ("no longer calls", removed)].into_iter();
     changes
         .filter(|(_, names)| !names.is_empty())
-        .map(|(verb, names)| format!("{verb} {}", listed(names)))
+        .map(|(verb, names)| format!("{verb} {}", first_few(names)))
         .collect()
 }
 

@@ -130,13 +130,18 @@ fn read_back(mut file: File) -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// What a tool such as git or rustc prints, without its last newline.
-pub fn output(command: &mut Command) -> Result<String> {
+/// Runs a tool such as git or rustc, and fails if it does.
+pub fn succeed(command: &mut Command) -> Result<Finished> {
     let finished = run(command, Options::default())?;
     if let Some(fault) = finished.fault {
         bail!("`{}` {fault}:{}", command.get_program().display(), tail(&finished.stderr));
     }
-    Ok(finished.stdout.trim_end_matches(['\r', '\n']).to_owned())
+    Ok(finished)
+}
+
+/// What such a tool prints, without its last newline.
+pub fn output(command: &mut Command) -> Result<String> {
+    Ok(succeed(command)?.stdout.trim_end_matches(['\r', '\n']).to_owned())
 }
 
 /// [`output`] of several commands at once.

@@ -1,11 +1,11 @@
-//! What `asm` prints.
+//! Machine code, alone or against that of another build.
 
 use anstyle::{AnsiColor, Style};
 
-use super::words::code;
-use crate::model::assembly::{Annotated, Assembly, Difference, Line};
+use crate::model::assembly::{Annotated, Difference, Line};
 use crate::model::results::{Code, Share};
 use crate::model::{Pair, units};
+use crate::render::words::code;
 use crate::sys::text::{counted, visible};
 
 /// A sampled function with more instructions than this folds to its hot regions.
@@ -16,19 +16,17 @@ const CONTEXT: usize = 3;
 const HOT: f64 = 0.01;
 const FUNCTIONS_LISTED: usize = 10;
 
-pub fn render(assembly: &Assembly) -> String {
-    match assembly {
-        Assembly::Function(function) => listing(function, false),
-        Assembly::Hottest { bench, profile, functions } => {
-            let listings = functions.iter().map(|function| listing(function, true));
-            [shares(bench, profile)].into_iter().chain(listings).collect::<Vec<_>>().join("\n")
-        }
-        Assembly::Differences { labels, functions } => functions
-            .iter()
-            .map(|function| difference(labels, function))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    }
+pub fn function(function: &Annotated) -> String {
+    listing(function, false)
+}
+
+pub fn hottest(bench: &str, profile: &[Share], functions: &[Annotated]) -> String {
+    let listings = functions.iter().map(|function| listing(function, true));
+    [shares(bench, profile)].into_iter().chain(listings).collect::<Vec<_>>().join("\n")
+}
+
+pub fn differences(labels: &Pair<String>, functions: &[Difference]) -> String {
+    Vec::from_iter(functions.iter().map(|function| difference(labels, function))).join("\n")
 }
 
 fn shares(bench: &str, profile: &[Share]) -> String {
@@ -104,6 +102,19 @@ fn summary(code: &Code) -> String {
     facts.chain(code.same_code_as.iter().map(|other| fact("same code as", other))).collect()
 }
 
+/// A unified diff, in colour.
+pub(super) fn diff(lines: &[String]) -> String {
+    let styled = |line: &String| {
+        let style = match line.chars().next() {
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('+') => AnsiColor::Green.on_default(),
+            _ => Style::new(),
+        };
+        format!("{style}{}{style:#}\n", visible(line))
+    };
+    lines.iter().map(styled).collect()
+}
+
 fn difference(labels: &Pair<String>, difference: &Difference) -> String {
     let Difference { function, code, change } = difference;
     let mut out = format!(
@@ -112,14 +123,7 @@ fn difference(labels: &Pair<String>, difference: &Difference) -> String {
         visible(&labels.base),
         visible(&labels.new)
     );
-    for line in &change.diff {
-        let style = match line.chars().next() {
-            Some('-') => AnsiColor::Red.on_default(),
-            Some('+') => AnsiColor::Green.on_default(),
-            _ => Style::new(),
-        };
-        out += &format!("{style}{}{style:#}\n", visible(line));
-    }
+    out += &diff(&change.diff);
     out += if change.changed { "\n" } else { "The machine code is the same.\n\n" };
     let Some(facts) =
         code.as_ref().map(|code| code.as_ref().map(|code| code::facts(&code.summary))).both()

@@ -1,5 +1,8 @@
 //! `benchgate asm`: the machine code of a function, or of where a benchmark spends its time.
 
+mod find;
+mod recompile;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,13 +15,14 @@ use super::lookup::{self, Meaning, Named};
 use super::profile::naming::Namers;
 use super::profile::{self, Profile, causes};
 use super::session::Session;
-use crate::build::{CargoOptions, Project};
+use crate::build::{CargoOptions, Project, Spec};
 use crate::code::{Binary, Listing, diff};
 use crate::divan::Bench;
 use crate::measure::SubjectId;
 use crate::measure::{Engine, Limits, Machine, counts};
 use crate::model::Pair;
-use crate::model::assembly::{Annotated, Assembly, Difference, Line};
+use crate::model::assembly::{Annotated, Assembly, Difference, Line, OneOrTwo};
+use crate::model::passes::Recompiled;
 use crate::model::results::{Code, Note};
 
 /// A benchmark's hottest functions are shown until they hold this share of its time.
@@ -193,14 +197,39 @@ pub struct Builds {
     pub rules: Option<PathBuf>,
 }
 
-pub fn of_two_builds(
+impl Builds {
+    fn specs(&self, project: &Project) -> Result<[Spec; 2]> {
+        let spec = |text: &String| super::parse_build(text, self.rules.as_deref(), project);
+        Ok([spec(&self.builds.base)?, spec(&self.builds.new)?])
+    }
+}
+
+pub fn passes(name: &str, cargo: &CargoOptions, builds: Option<&Builds>) -> Result<Assembly> {
+    recompiled(name, cargo, builds).map(Assembly::Passes)
+}
+
+pub fn ir(name: &str, cargo: &CargoOptions, builds: Option<&Builds>) -> Result<Assembly> {
+    recompiled(name, cargo, builds).map(Assembly::Ir)
+}
+
+fn recompiled<T: recompile::Subject>(
     name: &str,
     cargo: &CargoOptions,
-    Builds { builds, rules }: &Builds,
-) -> Result<Assembly> {
+    builds: Option<&Builds>,
+) -> Result<OneOrTwo<Recompiled<T>>> {
     let project = Project::open(cargo)?;
-    let spec = |text: &String| super::parse_build(text, rules.as_deref(), &project);
-    let specs = [spec(&builds.base)?, spec(&builds.new)?];
+    let in_each = |specs: &[Spec]| recompile::in_each(name, cargo, &project, specs);
+    let Some(builds) = builds else {
+        return Ok(OneOrTwo::One(in_each(&[Spec::current()])?.remove(0)));
+    };
+    let mut both = in_each(&builds.specs(&project)?)?;
+    let sides = Pair { base: both.remove(0), new: both.remove(0) };
+    Ok(OneOrTwo::Two { labels: builds.builds.clone(), sides })
+}
+
+pub fn of_two_builds(name: &str, cargo: &CargoOptions, both: &Builds) -> Result<Assembly> {
+    let project = Project::open(cargo)?;
+    let (builds, specs) = (&both.builds, both.specs(&project)?);
     let suites = Suite::sides(&super::builder(cargo, &project)?, &specs, Limits::DEFAULT.timeout)?;
     let suites = Pair { base: &suites[0], new: &suites[1] };
     let find = |suite, label: &String| {

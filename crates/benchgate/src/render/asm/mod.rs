@@ -1,0 +1,24 @@
+//! What `asm` prints.
+
+mod listings;
+mod passes;
+
+use crate::model::assembly::{Assembly, OneOrTwo};
+
+pub fn render(assembly: &Assembly) -> String {
+    match assembly {
+        Assembly::Function(function) => listings::function(function),
+        Assembly::Hottest { bench, profile, functions } => {
+            listings::hottest(bench, profile, functions)
+        }
+        Assembly::Differences { labels, functions } => listings::differences(labels, functions),
+        Assembly::Passes(OneOrTwo::One(only)) => passes::trace(only),
+        Assembly::Passes(OneOrTwo::Two { labels, sides }) => {
+            passes::side_by_side(labels, sides.as_ref())
+        }
+        Assembly::Ir(OneOrTwo::One(only)) => passes::ir(only),
+        Assembly::Ir(OneOrTwo::Two { labels, sides }) => {
+            passes::ir_difference(labels, sides.as_ref())
+        }
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -14,11 +15,11 @@ use crate::sys::text::suggestion;
 pub const WHY_MISSING: &str = "A function has a symbol only if it is called and not inlined. A private or \
      generic one also loses it when LLVM folds it into an identical function.";
 
-pub struct Binary(CallGraph);
+pub struct Binary(Rc<CallGraph>);
 
 impl Binary {
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self(CallGraph::new(Image::open(path)?)))
+        Ok(Self(Rc::new(CallGraph::new(Image::open(path)?))))
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = &Symbol> + Clone {
@@ -37,6 +38,18 @@ impl Binary {
 
     pub fn listing(&self, symbol: &Symbol) -> Result<Listing> {
         Listing::read(&self.0, symbol)
+    }
+
+    pub(super) fn size_of(&self, symbol: &Symbol) -> u64 {
+        self.0.image.size_at(symbol.address)
+    }
+
+    pub(super) fn lines(&self, address: u64) -> Option<Arc<[String]>> {
+        self.0.lines(address)
+    }
+
+    pub(super) fn helper_calls(&self, address: u64) -> Vec<(u64, String)> {
+        self.0.helper_calls(address)
     }
 
     /// The one function that has this path.

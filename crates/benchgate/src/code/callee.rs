@@ -3,14 +3,14 @@
 use super::decode::{Address, Decoded, Flow, Source};
 use super::image::Image;
 use super::imports::Pointer;
-use super::paths;
 use super::registers::{Known, Value};
 use super::roles::Role;
+use super::{allocators, paths};
 use crate::model::names;
 
 #[derive(Clone, Debug, Default)]
 pub struct Callee {
-    /// All its names; none for a call through a pointer that could not be followed.
+    /// The [plain](paths::plain) path of each of its names; none for a call through a pointer that could not be followed.
     pub names: Vec<String>,
     /// `None` unless its code is in the executable.
     pub(super) address: Option<u64>,
@@ -29,10 +29,13 @@ impl Callee {
         };
         match pointer {
             Some(Pointer::Local(address)) => {
-                let names = image.symbols_at(address).iter().map(|symbol| symbol.path.clone());
+                let names =
+                    image.symbols_at(address).iter().map(|symbol| symbol.plain_path.clone());
                 Self { names: names.collect(), address: Some(address) }
             }
-            Some(Pointer::Import(name)) => Self { names: vec![name], address: None },
+            Some(Pointer::Import(name)) => {
+                Self { names: vec![paths::plain(&paths::demangled(&name))], address: None }
+            }
             None => Self::default(),
         }
     }
@@ -70,17 +73,22 @@ impl Callee {
     /// Whether `path` is its path or the end of it, under either mangling.
     pub fn is_named(&self, path: &str) -> bool {
         let path = paths::plain(path);
-        self.names.iter().any(|name| names::ends_with_path(&paths::plain(name), &path))
+        self.names.iter().any(|name| names::ends_with_path(name, &path))
     }
 
     pub(super) fn role(&self) -> Role {
-        let mut roles = self.names.iter().map(|name| Role::of(&paths::plain(name)));
+        let mut roles = self.names.iter().map(|name| Role::of(name));
         roles.find(|role| *role != Role::Other).unwrap_or(Role::Other)
+    }
+
+    /// See [`allocators::is_marker`].
+    pub(super) fn is_marker(&self) -> bool {
+        self.names.iter().any(|name| allocators::is_marker(name))
     }
 
     /// Whether it is one of the functions with which a `Vec` gets more room.
     pub(super) fn grows_a_vec(&self) -> bool {
-        self.names.iter().any(|name| paths::plain(name).starts_with("alloc::raw_vec::"))
+        self.names.iter().any(|name| name.starts_with("alloc::raw_vec::"))
     }
 }
 

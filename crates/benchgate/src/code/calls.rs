@@ -3,12 +3,13 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::allocators;
 use super::callee::Callee;
 use super::function::Function;
 use super::image::Image;
 use super::roles::Role;
+use super::{allocators, lines};
 use crate::model::results::Answer;
 
 #[derive(Clone, Copy)]
@@ -26,18 +27,32 @@ pub struct CallGraph {
     pub image: Image,
     /// The functions read so far; `None` for one that cannot be read.
     functions: RefCell<HashMap<u64, Option<Rc<Function>>>>,
+    lines: RefCell<HashMap<u64, Arc<[String]>>>,
+    effects: RefCell<HashMap<u64, Effects>>,
     allocator_is_hidden: OnceCell<bool>,
 }
 
 impl CallGraph {
     pub fn new(image: Image) -> Self {
-        Self { image, functions: RefCell::default(), allocator_is_hidden: OnceCell::new() }
+        Self {
+            image,
+            functions: RefCell::default(),
+            lines: RefCell::default(),
+            effects: RefCell::default(),
+            allocator_is_hidden: OnceCell::new(),
+        }
     }
 
-    fn function(&self, callee: &Callee) -> Option<Rc<Function>> {
-        let address = callee.address?;
+    pub fn function(&self, address: u64) -> Option<Rc<Function>> {
         let read = || Function::read(&self.image, address).ok().map(Rc::new);
         self.functions.borrow_mut().entry(address).or_insert_with(read).clone()
+    }
+
+    /// See [`lines::of`].
+    pub fn lines(&self, address: u64) -> Option<Arc<[String]>> {
+        let function = self.function(address)?;
+        let read = || lines::of(&function, &self.image).into();
+        Some(self.lines.borrow_mut().entry(address).or_insert_with(read).clone())
     }
 
     /// Visits `start` and all that it can call, each once. `visit` says whether to look inside a
@@ -49,7 +64,7 @@ impl CallGraph {
             if callee.address.is_some_and(|address| !seen.insert(address)) {
                 continue;
             }
-            let function = self.function(&callee);
+            let function = callee.address.and_then(|address| self.function(address));
             if visit(&callee, function.as_deref()) {
                 pending.extend(function.iter().flat_map(|function| function.callees()).cloned());
             }
@@ -57,6 +72,11 @@ impl CallGraph {
     }
 
     pub fn effects(&self, start: &Callee) -> Effects {
+        let Some(address) = start.address else { return self.find_effects(start) };
+        *self.effects.borrow_mut().entry(address).or_insert_with(|| self.find_effects(start))
+    }
+
+    fn find_effects(&self, start: &Callee) -> Effects {
         let Effects { mut allocates, mut panics } = Effects::NONE;
         self.walk(start, |callee, function| {
             match (callee.role(), function) {
@@ -84,8 +104,7 @@ impl CallGraph {
     /// Whether the global allocator's code may have been inlined into `function`. Any store to a
     /// global could then be an allocation.
     pub fn may_hold_the_allocator(&self, function: &Function) -> bool {
-        let mut names = function.callees().flat_map(|callee| &callee.names);
-        names.any(|name| allocators::is_marker(name)) || self.allocator_is_hidden()
+        function.callees().any(Callee::is_marker) || self.allocator_is_hidden()
     }
 
     /// Whether the global allocator is inlined everywhere, which a growing `Vec` shows.
@@ -96,8 +115,10 @@ impl CallGraph {
             let (mut has_vec, mut found) = (false, false);
             for symbol in growers {
                 has_vec = true;
-                let start =
-                    Callee { names: vec![symbol.path.clone()], address: Some(symbol.address) };
+                let start = Callee {
+                    names: vec![symbol.plain_path.clone()],
+                    address: Some(symbol.address),
+                };
                 self.walk(&start, |callee, _| {
                     found |= callee.names.iter().any(|name| allocators::does_the_allocating(name));
                     !found && (callee.grows_a_vec() || callee.role() == Role::Allocates)
@@ -117,25 +138,32 @@ impl CallGraph {
         found
     }
 
-    /// The functions that `function` calls on its normal path, and those that they call on theirs.
-    /// Allocators and the growing of a `Vec` are not its work, and are left out.
-    pub fn helpers(&self, function: &Function, address: u64) -> Vec<(String, Rc<Function>)> {
-        let normal_calls = |function: &Function| -> Vec<Callee> {
-            function.normal_path().filter_map(|step| step.callee.clone()).collect()
-        };
-        let mut seen = HashSet::from([Some(address)]);
-        let mut pending = normal_calls(function);
-        let mut helpers = Vec::new();
-        while let Some(callee) = pending.pop() {
-            if callee.role() == Role::Other
-                && !callee.grows_a_vec()
-                && seen.insert(callee.address)
-                && let Some(helper) = self.function(&callee)
-            {
-                pending.extend(normal_calls(&helper));
-                helpers.push((callee.name().to_owned(), helper));
-            }
+    /// The address of `callee`, if what it does counts as its caller's work. Allocators and the
+    /// growing of a `Vec` do not.
+    pub fn helper_address(&self, callee: &Callee) -> Option<u64> {
+        let is_work = callee.role() == Role::Other && !callee.grows_a_vec();
+        callee.address.filter(|&address| is_work && self.function(address).is_some())
+    }
+
+    /// The address and name of the helper of each call on the normal path of this function, in order.
+    pub fn helper_calls(&self, address: u64) -> Vec<(u64, String)> {
+        let Some(function) = self.function(address) else { return Vec::new() };
+        let callees = function.normal_path().filter_map(|step| step.callee.as_ref());
+        callees
+            .filter_map(|callee| Some((self.helper_address(callee)?, callee.name().to_owned())))
+            .collect()
+    }
+
+    /// The helpers of the function at `start`, and theirs, each once and the nearest first.
+    pub fn helpers(&self, start: u64) -> Vec<(u64, String)> {
+        let mut seen = HashSet::from([start]);
+        let mut helpers = vec![(start, String::new())];
+        let mut next = 0;
+        while let Some(&(address, _)) = helpers.get(next) {
+            helpers
+                .extend(self.helper_calls(address).into_iter().filter(|(to, _)| seen.insert(*to)));
+            next += 1;
         }
-        helpers
+        helpers.split_off(1)
     }
 }

@@ -99,8 +99,21 @@ impl Image {
         if exact.is_empty() { those(&|symbol| symbol.plain_path == plain) } else { exact }
     }
 
+    /// The bytes of the function that starts at this address.
+    pub(super) fn size_at(&self, address: u64) -> u64 {
+        self.functions.get(&address).map_or(0, |function| function.end - address)
+    }
+
     pub(super) fn symbols_at(&self, address: u64) -> &[Symbol] {
         self.functions.get(&address).map_or(&[], |function| &function.symbols)
+    }
+
+    /// The names of what it takes from shared libraries.
+    pub(super) fn imports(&self) -> impl Iterator<Item = &str> {
+        self.pointers.values().filter_map(|pointer| match pointer {
+            Pointer::Import(name) => Some(name.as_str()),
+            Pointer::Local(_) => None,
+        })
     }
 
     pub(super) fn pointer_at(&self, address: u64) -> Option<&Pointer> {

@@ -1,16 +1,19 @@
-//! One function's instructions, with names in place of addresses.
+//! One function's instructions, and what they do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::{LazyCell, OnceCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
 use super::callee::Callee;
 use super::calls::{CallGraph, Effects};
-use super::decode::{Address, Flow, Lanes, Source};
-use super::frame;
+use super::decode::Lanes;
 use super::function::{Access, Function, Place, Step};
 use super::image::{Image, Symbol};
-use crate::model::results::{Answer, Code, CodeSummary, Direction};
+use super::{frame, lines, paths};
+use crate::model::names::ends_with_path;
+use crate::model::results::{Answer, Code, CodeSummary, Direction, Helper};
 
 /// The smallest access that moves a whole vector.
 const VECTOR_BYTES: u32 = 16;
@@ -24,8 +27,6 @@ pub struct Instruction {
     pub is_packed: bool,
     is_on_normal_path: bool,
     pub callee: Option<Callee>,
-    /// The callee, and everything that it can call.
-    pub leads_to: Vec<Callee>,
     pub allocates: Answer,
     pub panics: Answer,
 }
@@ -48,7 +49,7 @@ impl Instruction {
         Self {
             address: step.decoded.address,
             label: labels.get(&step.decoded.address).cloned(),
-            text: named_text(step, labels, image),
+            text: lines::named_text(step, labels, image),
             accesses: step.accesses.clone(),
             is_packed: match step.decoded.lanes {
                 Lanes::One => false,
@@ -57,7 +58,6 @@ impl Instruction {
             },
             is_on_normal_path: step.is_on_normal_path,
             callee: step.callee.clone(),
-            leads_to: Vec::new(),
             allocates: Answer::No,
             panics: Answer::No,
         }
@@ -69,43 +69,31 @@ pub struct Listing {
     pub same_code_as: Vec<String>,
     /// Without the padding.
     pub instructions: Vec<Instruction>,
-    /// The instructions that access data in the functions that it calls on its normal path.
-    pub in_helpers: Vec<Instruction>,
     pub stack_bytes: u64,
+    address: u64,
+    graph: Rc<CallGraph>,
+    in_helpers: OnceCell<Vec<Instruction>>,
 }
 
 impl Listing {
-    pub(super) fn read(graph: &CallGraph, symbol: &Symbol) -> Result<Self> {
+    pub(super) fn read(graph: &Rc<CallGraph>, symbol: &Symbol) -> Result<Self> {
         let image = &graph.image;
-        let function = Function::read(image, symbol.address)
-            .with_context(|| format!("cannot decode `{}`", symbol.path))?;
-        let labels = labels(&function);
+        let read_again = || Function::read(image, symbol.address).map(Rc::new);
+        let function = graph.function(symbol.address).map_or_else(read_again, Ok);
+        let function = function.with_context(|| format!("cannot decode `{}`", symbol.path))?;
+        let labels = lines::labels(&function);
+        let may_hold_the_allocator = LazyCell::new(|| graph.may_hold_the_allocator(&function));
 
         let mut instructions = Vec::new();
-        for step in &function.steps {
+        for step in function.steps.iter().filter(|step| lines::is_shown(step, &labels)) {
             let mut instruction = Instruction::new(step, &labels, image);
             let effects =
                 step.callee.as_ref().map_or(Effects::NONE, |callee| graph.effects(callee));
             (instruction.allocates, instruction.panics) = (effects.allocates, effects.panics);
-            if step.writes_a_global && graph.may_hold_the_allocator(&function) {
+            if step.writes_a_global && *may_hold_the_allocator {
                 instruction.allocates = Answer::Unknown;
             }
-            instruction
-                .leads_to
-                .extend(step.callee.iter().flat_map(|callee| graph.reachable(callee)));
-            if !step.decoded.padding || instruction.label.is_some() {
-                instructions.push(instruction);
-            }
-        }
-        let mut in_helpers = Vec::new();
-        for (name, helper) in graph.helpers(&function, symbol.address) {
-            for step in
-                helper.normal_path().filter(|s| s.accesses.iter().any(|a| a.place == Place::Data))
-            {
-                let mut instruction = Instruction::new(step, &BTreeMap::new(), image);
-                instruction.text += &format!("  ; {name}");
-                in_helpers.push(instruction);
-            }
+            instructions.push(instruction);
         }
         let others =
             image.symbols_at(symbol.address).iter().filter(|other| other.path != symbol.path);
@@ -113,32 +101,89 @@ impl Listing {
             function: symbol.path.clone(),
             same_code_as: others.map(|other| other.path.clone()).collect(),
             instructions,
-            in_helpers,
             stack_bytes: frame::stack_bytes(&Vec::from_iter(
                 function.steps.iter().map(|s| &s.decoded),
             )),
+            address: symbol.address,
+            graph: graph.clone(),
+            in_helpers: OnceCell::new(),
         })
     }
 
+    /// Its own instructions, and then those on the normal path of each function that does part of
+    /// its work.
+    pub fn with_helpers(&self) -> impl Iterator<Item = &Instruction> {
+        let in_helpers = self.in_helpers.get_or_init(|| {
+            let mut all = Vec::new();
+            for (address, name) in self.graph.helpers(self.address) {
+                let helper = self.graph.function(address);
+                let steps = helper.iter().flat_map(|helper| helper.normal_path());
+                for step in steps.filter(|step| !step.decoded.padding) {
+                    let mut instruction =
+                        Instruction::new(step, &BTreeMap::new(), &self.graph.image);
+                    instruction.text += &format!("  ; in {name}");
+                    all.push(instruction);
+                }
+            }
+            all
+        });
+        self.instructions.iter().chain(in_helpers)
+    }
+
+    /// The calls on the normal path whose work [`Self::with_helpers`] leaves out.
+    pub fn unfollowed_calls(&self) -> impl Iterator<Item = (&Instruction, &str)> {
+        self.with_helpers().filter(|each| each.is_on_normal_path).filter_map(|each| {
+            let callee = each.callee.as_ref().filter(|callee| !callee.is_marker())?;
+            self.graph.helper_address(callee).is_none().then(|| (each, callee.name()))
+        })
+    }
+
+    /// The instruction's callee, and everything that it can call.
+    pub fn reached_from(&self, instruction: &Instruction) -> Vec<Callee> {
+        instruction.callee.iter().flat_map(|callee| self.graph.reachable(callee)).collect()
+    }
+
+    /// Whether any function that the executable holds or imports has this path, or ends with it.
+    pub fn executable_names(&self, path: &str) -> bool {
+        let (image, path) = (&self.graph.image, paths::plain(path));
+        let own = image.symbols().map(|symbol| symbol.plain_path.as_str());
+        own.chain(image.imports()).any(|name| ends_with_path(name, &path))
+    }
+
+    /// Without its helpers.
     pub fn code(&self) -> Code {
-        let mut lines = Vec::new();
-        for instruction in &self.instructions {
-            lines.extend(instruction.label.iter().map(|label| format!("{label}:")));
-            lines.push(format!("    {}", instruction.text));
-        }
         Code {
             function: self.function.clone(),
             same_code_as: self.same_code_as.clone(),
-            lines,
+            lines: self.graph.lines(self.address).unwrap_or_default().to_vec(),
             summary: self.summary(),
+            helpers: Vec::new(),
         }
+    }
+
+    pub fn code_with_helpers(&self) -> Code {
+        let helper =
+            |(address, function)| Some(Helper { function, lines: self.graph.lines(address)? });
+        let helpers = self.graph.helpers(self.address).into_iter().filter_map(helper).collect();
+        Code { helpers, ..self.code() }
+    }
+
+    /// Each function that it calls or jumps to, apart from the allocator's empty marker.
+    fn calls(&self) -> Vec<String> {
+        let mut calls = BTreeMap::new();
+        for instruction in &self.instructions {
+            if let Some(callee) = instruction.callee.as_ref().filter(|callee| !callee.is_marker()) {
+                *calls.entry(callee.name()).or_default() |= instruction.is_on_normal_path;
+            }
+        }
+        let mut calls = Vec::from_iter(calls);
+        calls.sort_by_key(|&(_, is_normal): &(_, bool)| !is_normal);
+        calls.into_iter().map(|(name, _)| name.to_owned()).collect()
     }
 
     pub fn summary(&self) -> CodeSummary {
         let all = || self.instructions.iter();
         let on_stack = |direction| all().flat_map(|i| i.widths_at(direction, Place::Stack)).count();
-        let calls: BTreeSet<_> =
-            all().filter_map(|i| Some(i.callee.as_ref()?.name().to_owned())).collect();
         CodeSummary {
             instructions: self.instructions.len(),
             stores: Self::by_width(all(), Direction::Store),
@@ -146,21 +191,11 @@ impl Listing {
             stack_stores: on_stack(Direction::Store),
             stack_loads: on_stack(Direction::Load),
             vector_instructions: all().filter(|i| i.is_packed).count(),
-            calls: calls.into_iter().collect(),
+            calls: self.calls(),
             allocates: all().map(|i| i.allocates).max().unwrap_or(Answer::No),
             panics: all().map(|i| i.panics).max().unwrap_or(Answer::No),
             stack_bytes: Some(self.stack_bytes),
         }
-    }
-
-    /// The functions that this calls and `other` does not, leaving out calls on the way to a panic.
-    pub fn calls_beyond(&self, other: &Self) -> Vec<String> {
-        self.normal_calls().difference(&other.normal_calls()).map(|&name| name.into()).collect()
-    }
-
-    fn normal_calls(&self) -> BTreeSet<&str> {
-        let normal = self.instructions.iter().filter(|i| i.is_on_normal_path);
-        normal.filter_map(|i| Some(i.callee.as_ref()?.name())).collect()
     }
 
     /// How many accesses to data there are of each width in bytes.
@@ -174,45 +209,4 @@ impl Listing {
         }
         tally
     }
-}
-
-/// A label for each address that a jump within the function lands on.
-fn labels(function: &Function) -> BTreeMap<u64, String> {
-    let mut targets = BTreeSet::new();
-    for step in function.steps.iter().filter(|step| step.callee.is_none()) {
-        if let Flow::Branch(to) | Flow::Jump(Source::At(Address::Fixed(to))) = step.decoded.flow {
-            targets.insert(to);
-        }
-    }
-    targets.into_iter().zip((0..).map(|number| format!(".L{number}"))).collect()
-}
-
-fn named_text(step: &Step, labels: &BTreeMap<u64, String>, image: &Image) -> String {
-    let Step { decoded, known, callee, .. } = step;
-    let Some((mention, template)) = &decoded.mention else {
-        return match callee.as_ref().filter(|callee| !callee.is_indirect()) {
-            Some(callee) => format!("{}  ; {}", decoded.text, callee.name()),
-            None => decoded.text.clone(),
-        };
-    };
-    let Some(address) = known.local(Source::At(*mention), image) else {
-        return if template.contains("{}") { decoded.text.clone() } else { template.clone() };
-    };
-    let is_accessed = decoded.accesses.iter().any(|access| access.address == *mention);
-    let pointee = Callee::of(known.value(Source::Through(*mention), image), image);
-    let loaded = decoded.accesses.first().and_then(|a| image.constant_at(address, a.bytes.into()));
-    let name = if let Some(label) = labels.get(&address) {
-        label.clone()
-    } else if let (Some(callee), false) = (callee, is_accessed) {
-        callee.name().to_owned()
-    } else if !pointee.is_indirect() {
-        format!("&{}", pointee.name())
-    } else if let Some(symbol) = image.symbols_at(address).first() {
-        symbol.path.clone()
-    } else if let Some(bytes) = loaded {
-        bytes.iter().rev().fold("const 0x".to_owned(), |text, byte| format!("{text}{byte:02x}"))
-    } else {
-        "data".to_owned()
-    };
-    template.replacen("{}", &name, 1)
 }

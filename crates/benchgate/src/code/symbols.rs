@@ -47,7 +47,7 @@ pub fn functions(executable: &Path) -> Result<Vec<Function>> {
     let image = LazyCell::new(|| Image::open(executable).ok());
     let callees_at = |address| {
         let code = function::Function::read(image.as_ref()?, address).ok()?;
-        Some(code.callees().map(|callee| paths::plain(callee.name())).collect())
+        Some(code.callees().map(|callee| callee.name().to_owned()).collect())
     };
 
     let mut functions = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::Pair;
 use super::passes::{Recompiled, Trace};
-use super::results::{Code, CodeChange, Share};
+use super::results::{Code, CodeChange, CodeSummary, Share};
 
 pub enum Assembly {
     /// A function that was named, or a benchmark's kernel.
@@ -17,6 +17,12 @@ pub enum Assembly {
     Differences {
         labels: Pair<String>,
         functions: Vec<Difference>,
+    },
+    /// Every function that differs, the largest change first, and how many do in other crates.
+    Changes {
+        labels: Pair<String>,
+        functions: Vec<ChangedFunction>,
+        others: usize,
     },
     Passes(OneOrTwo<Recompiled<Trace>>),
     /// The optimised IR, line by line.
@@ -53,4 +59,20 @@ pub struct Difference {
     /// `None` for a side that does not have the function.
     pub code: Pair<Option<Code>>,
     pub change: CodeChange,
+}
+
+#[derive(PartialEq)]
+pub struct ChangedFunction {
+    pub function: String,
+    /// The lines that were removed or added, in it or in its callee.
+    pub lines: usize,
+    pub how: How,
+}
+
+#[derive(PartialEq)]
+pub enum How {
+    /// `None` for a side that does not have the function.
+    Own(Box<Pair<Option<CodeSummary>>>),
+    /// Its own code is the same, but it leads to this function, whose code is not.
+    Callee(String),
 }

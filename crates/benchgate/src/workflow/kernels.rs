@@ -37,6 +37,6 @@ impl Kernels {
         bench.kernel.as_ref()?;
         let listing =
             self.of(bench).inspect_err(|error| console::note(&format!("warning: {error:#}")));
-        listing.ok().map(|listing| listing.code())
+        listing.ok().map(|listing| listing.code_with_helpers())
     }
 }

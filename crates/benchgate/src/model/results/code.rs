@@ -1,6 +1,7 @@
 //! A function's machine code, as saved.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,18 @@ pub struct Code {
     pub lines: Vec<String>,
     /// What they do.
     pub summary: CodeSummary,
+    /// The functions that do part of its work. They are for comparing, and are not saved.
+    #[serde(skip)]
+    pub helpers: Vec<Helper>,
+}
+
+/// A function that another calls, directly or not, on its way to a normal return.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Helper {
+    /// Its path.
+    pub function: String,
+    /// Labels and instructions, without padding.
+    pub lines: Arc<[String]>,
 }
 
 /// What a function's instructions do. Each counts once, however often it runs.
@@ -32,7 +45,7 @@ pub struct CodeSummary {
     pub stack_loads: usize,
     /// Packed instructions: those that work on a whole vector.
     pub vector_instructions: usize,
-    /// The functions that it calls or jumps to.
+    /// The functions that it calls or jumps to; first those on its way to a normal return.
     pub calls: Vec<String>,
     /// Whether it, or anything it calls, can allocate.
     pub allocates: Answer,
@@ -75,10 +88,13 @@ pub enum Answer {
 /// How a kernel differs between two builds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CodeChange {
-    /// Whether any instruction differs.
+    /// Whether any instruction differs, in it or in a function that does part of its work.
     pub changed: bool,
     /// What differs in the summary, in words.
     pub how: String,
     /// A unified diff, from the base to the new build.
     pub diff: Vec<String>,
+    /// The functions that it calls in both builds, directly or not, and that differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed_callees: Vec<String>,
 }

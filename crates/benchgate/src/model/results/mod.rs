@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use code::{Answer, Code, CodeChange, CodeSummary, Direction};
+pub use code::{Answer, Code, CodeChange, CodeSummary, Direction, Helper};
 pub use comparison::{
     Comparison, Cost, CostCheck, Edited, Loosening, Presence, Relaxed, Side, Unmatched,
 };

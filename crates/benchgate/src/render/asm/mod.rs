@@ -1,5 +1,6 @@
 //! What `asm` prints.
 
+mod changes;
 mod listings;
 mod passes;
 
@@ -12,6 +13,9 @@ pub fn render(assembly: &Assembly) -> String {
             listings::hottest(bench, profile, functions)
         }
         Assembly::Differences { labels, functions } => listings::differences(labels, functions),
+        Assembly::Changes { labels, functions, others } => {
+            changes::list(labels, functions, *others)
+        }
         Assembly::Passes(OneOrTwo::One(only)) => passes::trace(only),
         Assembly::Passes(OneOrTwo::Two { labels, sides }) => {
             passes::side_by_side(labels, sides.as_ref())

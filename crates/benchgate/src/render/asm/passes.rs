@@ -24,7 +24,7 @@ pub fn ir(only: &Recompiled<Vec<String>>) -> String {
 }
 
 pub fn ir_difference(labels: &Pair<String>, sides: Pair<&Recompiled<Vec<String>>>) -> String {
-    let change = diff::change(sides.map(|side| &side.found[..]));
+    let lines = diff::unified(sides.map(|side| &side.found[..]));
     format!(
         "{}:\n--- {}: {}\n+++ {}: {}\n{}",
         visible(&sides.new.function),
@@ -32,8 +32,8 @@ pub fn ir_difference(labels: &Pair<String>, sides: Pair<&Recompiled<Vec<String>>
         heading(sides.base),
         visible(&labels.new),
         heading(sides.new),
-        if change.changed {
-            super::listings::diff(&change.diff)
+        if !lines.is_empty() {
+            super::listings::diff(&lines)
         } else {
             "The IR is the same.\n".into()
         }

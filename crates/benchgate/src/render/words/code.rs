@@ -65,13 +65,16 @@ pub fn call_changes(added: &[String], removed: &[String]) -> Vec<String> {
 }
 
 /// What differs between two summaries. `changed` says whether any instruction does.
-pub fn how(changed: bool, sides: Pair<&CodeSummary>) -> String {
+pub fn how(changed: bool, sides: Pair<&CodeSummary>, changed_callees: &[String]) -> String {
     let mut parts =
         call_changes(&sides.new.calls_beyond(sides.base), &sides.base.calls_beyond(sides.new));
     for ((name, before), (_, after)) in measures(sides.base).into_iter().zip(measures(sides.new)) {
         if before != after {
             parts.push(format!("{name} {before} → {after}"));
         }
+    }
+    if !changed_callees.is_empty() {
+        parts.push(format!("calls {}, which changed", first_few(changed_callees)));
     }
     match (changed, parts.is_empty()) {
         (false, true) => "same code".to_owned(),

@@ -26,7 +26,7 @@ pub fn put_into_words(results: &mut Results) {
         let sides = Pair { base: &base.label, new: &row.build };
         let sides = sides.map(|build| summaries.get(&(build, &row.name)).copied()).both();
         if let (Some(change), Some(sides)) = (&mut row.code, sides) {
-            change.how = code::how(change.changed, sides);
+            change.how = code::how(change.changed, sides, &change.changed_callees);
         }
     }
 }

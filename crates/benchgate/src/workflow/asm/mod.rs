@@ -1,5 +1,6 @@
 //! `benchgate asm`: the machine code of a function, or of where a benchmark spends its time.
 
+mod changes;
 mod find;
 mod recompile;
 
@@ -227,6 +228,12 @@ fn recompiled<T: recompile::Subject>(
     Ok(OneOrTwo::Two { labels: builds.builds.clone(), sides })
 }
 
+pub fn changes(cargo: &CargoOptions, both: &Builds) -> Result<Assembly> {
+    let project = Project::open(cargo)?;
+    let builds = super::builder(cargo, &project)?.sides(&both.specs(&project)?)?;
+    changes::between(&both.builds, Pair { base: &builds[0], new: &builds[1] })
+}
+
 pub fn of_two_builds(name: &str, cargo: &CargoOptions, both: &Builds) -> Result<Assembly> {
     let project = Project::open(cargo)?;
     let (builds, specs) = (&both.builds, both.specs(&project)?);
@@ -241,7 +248,10 @@ pub fn of_two_builds(name: &str, cargo: &CargoOptions, both: &Builds) -> Result<
             Meaning::Kernel(_, base) | Meaning::Function(base),
             Meaning::Kernel(_, new) | Meaning::Function(new),
         ) => {
-            vec![difference(Pair { base: Some(base.code()), new: Some(new.code()) })]
+            vec![difference(Pair {
+                base: Some(base.code_with_helpers()),
+                new: Some(new.code_with_helpers()),
+            })]
         }
         (
             Meaning::Kernel(base, _) | Meaning::Benchmark(base),
@@ -288,7 +298,6 @@ fn difference(code: Pair<Option<Code>>) -> Difference {
         .or(code.base.as_ref())
         .map(|code| code.function.clone())
         .unwrap_or_default();
-    let change =
-        diff::change(code.as_ref().map(|code| code.as_ref().map_or(&[][..], |code| &code.lines)));
+    let change = diff::change(code.as_ref().map(Option::as_ref));
     Difference { function, code, change }
 }

@@ -119,7 +119,7 @@ impl<'a> Expander<'a> {
                     rule,
                     (&case.subject.bench.name, &listing),
                     versus_name.zip(versus.as_ref()),
-                );
+                )?;
             } else {
                 self.expansion.cases.push(case);
             }
@@ -150,7 +150,7 @@ impl<'a> Expander<'a> {
                 .selects(benches.chain([symbol.path.clone(), symbol.plain_path.clone()]).collect())
             {
                 let versus = versus.as_ref().map(|listing| (listing.function.as_str(), listing));
-                self.judge_code(rule, (&symbol.path, &function.listing()?), versus);
+                self.judge_code(rule, (&symbol.path, &function.listing()?), versus)?;
             }
         }
         Ok(())
@@ -162,7 +162,8 @@ impl<'a> Expander<'a> {
         rule: &Rule,
         (name, listing): (&str, &Listing),
         versus: Option<(&str, &Listing)>,
-    ) {
+    ) -> Result<()> {
+        judge::code::ensure_paths_are_meant(&rule.limits, listing)?;
         let (versus_name, versus_listing) = versus.unzip();
         let judge::code::Judged { verdict, checks, offending, note } =
             judge::code::judge(&rule.limits, listing, versus_listing);
@@ -173,5 +174,6 @@ impl<'a> Expander<'a> {
             ..judge::result(rule, name, versus_name, verdict)
         };
         self.expansion.settled.push(result);
+        Ok(())
     }
 }

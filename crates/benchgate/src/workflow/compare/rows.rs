@@ -233,10 +233,7 @@ fn comparison(
         per: judged.per,
         verdict,
         fork_ratios: judged.rounds,
-        code: sides
-            .map(|side| side.code.as_ref().map(|code| &code.lines[..]))
-            .both()
-            .map(diff::change),
+        code: sides.map(|side| side.code.as_ref()).both().map(|both| diff::change(both.map(Some))),
         note,
         threshold: (terms.threshold != settings.threshold).then_some(terms.threshold),
         costs,

@@ -157,13 +157,18 @@ fn detailed(cause: Cause, sides: Pair<Evidence>, code: &Code) -> Cause {
             .rfind(|call| call.holder.is_some_and(|start| code.has_changed(start)))?;
         Some((caller.function.clone(), stack.count))
     };
-    let versions = own_holder.and_then(|start| code.versions(start));
+    let summaries = own_holder
+        .and_then(|start| code.versions(start))
+        .map(|both| both.map(|listing| listing.summary()));
     Cause {
         code_changed,
         changed_caller: most_often(stacks().filter(|_| !code_changed).filter_map(changed_caller)),
         mostly_in: library_with_most_of(&cause, sides),
-        calls_added: versions.iter().flat_map(|both| both.new.calls_beyond(&both.base)).collect(),
-        calls_removed: versions.iter().flat_map(|both| both.base.calls_beyond(&both.new)).collect(),
+        calls_added: summaries.iter().flat_map(|both| both.new.calls_beyond(&both.base)).collect(),
+        calls_removed: summaries
+            .iter()
+            .flat_map(|both| both.base.calls_beyond(&both.new))
+            .collect(),
         source: most_often(
             stacks().filter_map(|stack| Some((stack.own.source.clone()?, stack.count))),
         ),

@@ -17,23 +17,32 @@ pub struct CargoOptions {
 }
 
 impl CargoOptions {
-    /// The flags for `cargo bench`, except the manifest.
-    pub(super) fn flags(&self) -> Vec<String> {
+    /// The options that were given, for another command of ours.
+    pub fn as_typed(&self) -> Vec<String> {
         let mut flags = self.feature_switches();
         flags.extend(self.features.iter().map(|features| format!("--features={features}")));
         flags.extend(self.packages.iter().map(|package| format!("--package={package}")));
         flags.extend(self.benches.iter().map(|bench| format!("--bench={bench}")));
         flags.extend(self.workspace.then(|| "--workspace".to_owned()));
-        flags.extend(self.output_flags());
+        flags.extend(self.profile.iter().map(|profile| format!("--profile={profile}")));
+        flags.extend(self.target.iter().map(|target| format!("--target={target}")));
+        flags.extend(self.locked.then(|| "--locked".to_owned()));
+        flags.extend(
+            self.manifest_path.iter().map(|path| format!("--manifest-path={}", path.display())),
+        );
         flags
+    }
+
+    /// The flags for `cargo bench`, except the manifest.
+    pub(super) fn flags(&self) -> Vec<String> {
+        let profile = Some(self.profile.clone().unwrap_or("bench".to_owned()));
+        Self { profile, manifest_path: None, ..self.clone() }.as_typed()
     }
 
     /// The flags that decide which folder the output goes to, and `--locked`.
     pub(super) fn output_flags(&self) -> Vec<String> {
-        let mut flags = vec![format!("--profile={}", self.profile.as_deref().unwrap_or("bench"))];
-        flags.extend(self.target.iter().map(|target| format!("--target={target}")));
-        flags.extend(self.locked.then(|| "--locked".to_owned()));
-        flags
+        let (profile, target) = (self.profile.clone(), self.target.clone());
+        Self { profile, target, locked: self.locked, ..Self::default() }.flags()
     }
 
     pub(super) fn feature_names(&self) -> Vec<String> {

@@ -185,6 +185,13 @@ impl Target {
         Self { executable, runner, launch, ..Self::fake("file") }
     }
 
+    /// The object files that it was linked from, where those were kept.
+    pub fn objects(&self) -> Vec<PathBuf> {
+        let entries = self.recording.iter().flat_map(|recording| fs::read_dir(&recording.folder));
+        let paths = entries.flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| path.extension().is_some_and(|end| end == "o")).collect()
+    }
+
     /// Cargo's own name for the executable, which lasts from one run to the next.
     pub fn cargos_file(&self) -> &Path {
         &self.launch.executable

@@ -16,6 +16,9 @@ use crate::sys::process;
 /// Far more codegen units than any profile asks for.
 pub(super) const MARK: &str = "codegen-units=4099";
 
+/// LLVM prints the function some two hundred times, which for one of clap's is over 64 MiB.
+const DUMP_LIMIT_MIB: u64 = 1024;
+
 /// A library or a bench target.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Crate {
@@ -76,7 +79,9 @@ impl Unit {
         // Stable rustc has no other way to keep functions apart, or to say whose a remark is.
         rustc.env("RUSTC_BOOTSTRAP", "1").arg("-Zmerge-functions=disabled");
         rustc.args(["-Ccodegen-units=1", "-Awarnings", "--color=never"]).args(flags);
-        Ok(process::succeed(&mut rustc)?.stderr)
+        let options =
+            process::Options { output_limit_mib: Some(DUMP_LIMIT_MIB), ..Default::default() };
+        Ok(process::succeed(&mut rustc, options)?.stderr)
     }
 }
 

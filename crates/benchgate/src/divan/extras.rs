@@ -11,7 +11,7 @@ const MOST_CUT_OFF: f64 = 1.002;
 pub struct Extras {
     /// For one iteration.
     pub counters: BTreeMap<Counter, f64>,
-    /// Divan prints nothing for a benchmark that does not allocate, so `None` can also mean that.
+    /// Its peak is that of the median sample, which Divan divides by the sample size.
     pub memory: Option<Memory>,
 }
 
@@ -19,12 +19,14 @@ pub struct Extras {
 pub fn parse<'a>(lines: impl Iterator<Item = &'a str>, mean_ns: f64) -> Extras {
     let mut extras = Extras::default();
     let mut heading = "";
-    for (first, mean) in lines.map_while(first_and_mean) {
+    for [first, median, mean] in lines.map_while(columns) {
         if first.ends_with(':') {
             heading = first;
             extras.memory.get_or_insert_default();
         }
-        let (number, unit) = mean.split_once(' ').unwrap_or((mean, ""));
+        // The first sample is cold, and its peak would raise the mean.
+        let figure = if heading == "max alloc:" { median } else { mean };
+        let (number, unit) = figure.split_once(' ').unwrap_or((figure, ""));
         let Ok(number) = number.parse::<f64>() else { continue };
         let (scale, unit) = without_prefix(unit);
         if let Some(counter) = counter_of(unit) {
@@ -43,10 +45,10 @@ pub fn parse<'a>(lines: impl Iterator<Item = &'a str>, mean_ns: f64) -> Extras {
 }
 
 /// The columns are fastest, slowest, median and mean, and then two that only a row itself fills.
-fn first_and_mean(line: &str) -> Option<(&str, &str)> {
+fn columns(line: &str) -> Option<[&str; 3]> {
     match Vec::from_iter(line.rsplit('│').take(6).map(str::trim))[..] {
-        ["", "", mean, _, _, first] if !first.is_empty() && !first.contains('─') => {
-            Some((first, mean))
+        ["", "", mean, median, _, first] if !first.is_empty() && !first.contains('─') => {
+            Some([first, median, mean])
         }
         _ => None,
     }
@@ -90,14 +92,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn counters_and_allocations_are_read_from_the_mean_column() {
+    fn counters_and_allocations_are_means_and_the_peak_is_the_medians() {
         let line = |first: &str, mean: &str| format!("│      {first} │ 9 │ 9 │ {mean} │    │");
         let lines = [
             line("1 GB/s", "3.089 GiB/s"),
             line("1 Mitem/s", "810.3 Mitem/s"),
             line("max alloc:", ""),
             line("  1", "1"),
-            line("  1 B", "2.048 KB"),
+            "│        1 B │ 9 │ 2.048 KB │ 9 MB │    │".to_owned(),
             line("alloc:", ""),
             line("  1", "2"),
             line("  1 B", "3 KB"),

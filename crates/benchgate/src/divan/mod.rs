@@ -6,6 +6,7 @@ mod filter;
 mod group;
 pub mod hook;
 mod list;
+mod profiler;
 mod program;
 mod request;
 mod table;

@@ -23,6 +23,7 @@ pub struct Program {
     is_checked: bool,
     /// Those of the executable as cargo linked it; `None` if the hook cannot be loaded.
     statics: Option<Statics>,
+    profiles_allocations: OnceLock<bool>,
     /// Taken from the first of its processes that ran a benchmark.
     #[cfg_attr(not(has_hook), allow(dead_code))]
     pub(super) calibration: OnceLock<Calibration>,
@@ -68,7 +69,14 @@ impl Program {
         executable: &[u8],
     ) -> Arc<Self> {
         let statics = hook::statics(executable, is_checked);
-        Arc::new(Self { target, listing, is_checked, statics, calibration: OnceLock::new() })
+        Arc::new(Self {
+            target,
+            listing,
+            is_checked,
+            statics,
+            profiles_allocations: OnceLock::new(),
+            calibration: OnceLock::new(),
+        })
     }
 
     /// A program that cargo has not told us of.
@@ -80,6 +88,10 @@ impl Program {
 
     pub fn can_be_hooked(&self) -> bool {
         self.statics.is_some()
+    }
+
+    pub(super) fn profiles_allocations(&self) -> bool {
+        *self.profiles_allocations.get_or_init(|| super::profiler::is_used_by(&self.target))
     }
 
     pub fn layout(&self, executable: Executable) -> Result<Layout> {

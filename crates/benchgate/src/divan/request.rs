@@ -10,6 +10,7 @@ use super::Bench;
 use super::hook::{self, Task, Trace};
 use super::program::Layout;
 use super::table::{self, Row, SKIP_WARNING};
+use crate::model::results::Memory;
 use crate::model::units::parse_ns;
 use crate::sys::files;
 use crate::sys::process::{self, Fault, Finished};
@@ -29,6 +30,8 @@ pub struct Request<'a> {
     pub timeout: Duration,
     /// Moves what is allocated within its page, which address randomisation does not.
     pub heap_shift: usize,
+    /// Unless it is 0, the hook makes the process's randomness depend only on this.
+    pub random_seed: u32,
     /// A program and arguments to run the executable under.
     pub tool: Option<&'a [OsString]>,
 }
@@ -88,6 +91,7 @@ impl<'a> Request<'a> {
             cpu: None,
             timeout,
             heap_shift: 0,
+            random_seed: 0,
             tool: None,
         }
     }
@@ -166,6 +170,9 @@ impl<'a> Request<'a> {
         );
         // That is how a `sample_count` of 0 shows.
         rows.retain(|row| row.samples > 0);
+        for row in rows.iter_mut().filter(|_| self.bench.program.profiles_allocations()) {
+            row.extras.memory.get_or_insert(Memory { peak_bytes: Some(0.0), ..Memory::default() });
+        }
         let precision =
             finished.stderr.lines().find_map(|line| line.split_once(table::PRECISION_HEADING));
         Ok(Outcome {

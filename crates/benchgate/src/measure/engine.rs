@@ -114,8 +114,9 @@ impl Engine<'_> {
         processes.time(batch, round).map_err(|faults| notes(&faults, processes))
     }
 
-    pub fn count(&self, replays: &[Replay]) -> Vec<Result<Counted, Note>> {
-        let counted = self.runner.count(replays, self.limits.timeout);
+    /// Processes with the same `seed` get the same randomness, where the hook can give it.
+    pub fn count(&self, replays: &[Replay], seed: u32) -> Vec<Result<Counted, Note>> {
+        let counted = self.runner.count(replays, seed, self.limits.timeout);
         counted.into_iter().map(|each| each.map_err(|error| crashed(&error))).collect()
     }
 

@@ -53,6 +53,8 @@ pub struct Script {
     pub lost_ns: f64,
     /// Counted from 0, among this build's processes.
     pub crashes_in_process: Option<usize>,
+    /// The instructions that it executes besides, by the seed of its randomness.
+    pub by_chance: fn(u32) -> f64,
 }
 
 impl From<Behaviour> for Script {
@@ -69,6 +71,7 @@ impl From<Behaviour> for Script {
             has_fine_cpu_clock: true,
             lost_ns: 0.0,
             crashes_in_process: None,
+            by_chance: |_| 0.0,
         }
     }
 }
@@ -237,9 +240,13 @@ impl Runner for FakeRunner {
         None
     }
 
-    fn count(&self, replays: &[Replay], _: Duration) -> Vec<Result<Counted>> {
+    fn count(&self, replays: &[Replay], seed: u32, _: Duration) -> Vec<Result<Counted>> {
         let count = |replay: &Replay| Counted {
-            counts: Counts { instructions: replay.survey.iteration_ns, ..Counts::default() },
+            counts: Counts {
+                instructions: replay.survey.iteration_ns
+                    + (self.script_of(&replay.survey.bench).1.by_chance)(seed),
+                ..Counts::default()
+            },
             executions: BTreeMap::new(),
         };
         replays.iter().map(count).map(Ok).collect()

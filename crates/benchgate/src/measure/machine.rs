@@ -38,8 +38,8 @@ impl Runner for Machine {
         self.layouts.lock().expect("only one thread links").of(programs, round)
     }
 
-    fn count(&self, replays: &[Replay], timeout: Duration) -> Vec<Result<Counted>> {
-        counts::count(replays, timeout, self.cpu)
+    fn count(&self, replays: &[Replay], seed: u32, timeout: Duration) -> Vec<Result<Counted>> {
+        counts::count(replays, seed, timeout, self.cpu)
     }
 
     fn pinned_cpu(&self) -> Option<usize> {

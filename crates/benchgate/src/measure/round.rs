@@ -183,11 +183,18 @@ impl Processes<'_> {
         for member in group.members.iter().filter(|m| m.survey.slowest_share > SLOW_FIRST_SHARE) {
             let replay = group.whole_run(member);
             let request = Request { length: Length::FirstSample, ..self.request(&replay) };
-            let time = || anyhow::Ok(self.runner.run(&request)?.row_of(request.bench)?.slowest_ns);
+            // A `main` that fixes the length of the run gives all of it, and not the first sample.
+            let time = || {
+                let outcome =
+                    self.runner.run(&request).map_err(|error| vec![(member.id, error)])?;
+                let row =
+                    outcome.row_of(request.bench).map_err(|error| vec![(member.id, error)])?;
+                Ok::<_, Faults>((row.samples == group.plan.threads).then_some(row.slowest_ns))
+            };
             // Twice, as one may be interrupted.
-            let least = time().and_then(|one| Ok(one.min(time()?)));
-            let first_ns = least.map_err(|error| vec![(member.id, error)])?;
-            group.first_ns = Some(first_ns.max(group.first_ns.unwrap_or(0.0)));
+            if let (Some(one), Some(other)) = (time()?, time()?) {
+                group.first_ns = Some(one.min(other).max(group.first_ns.unwrap_or(0.0)));
+            }
         }
         Ok(())
     }

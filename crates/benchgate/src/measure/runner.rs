@@ -20,7 +20,7 @@ pub trait Runner: Sync {
     fn layouts(&self, programs: &[&Arc<Program>], round: u32) -> Option<Vec<Arc<Layout>>>;
 
     /// Counts each one's iterations under Callgrind.
-    fn count(&self, replays: &[Replay], timeout: Duration) -> Vec<Result<Counted>>;
+    fn count(&self, replays: &[Replay], seed: u32, timeout: Duration) -> Vec<Result<Counted>>;
 
     /// The CPU that single-threaded benchmarks are pinned to.
     fn pinned_cpu(&self) -> Option<usize>;

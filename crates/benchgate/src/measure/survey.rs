@@ -17,6 +17,9 @@ const MORE_TUNINGS: usize = 2;
 /// benchmark may lie on the border between two.
 const FAR_TOO_SMALL: u32 = 4;
 
+/// The iterations of which the median gives the peak of memory.
+const PEAK_SAMPLES: u32 = 9;
+
 /// Here a *sample* is one that all of a benchmark's threads take together.
 pub struct Survey {
     pub bench: Bench,
@@ -58,6 +61,29 @@ pub(super) fn first_sample(bench: &Bench, timeout: Duration) -> Request<'_> {
 
 /// `first` is the outcome of [`first_sample`].
 pub(super) fn survey(
+    bench: &Bench,
+    first: &Outcome,
+    timeout: Duration,
+    run: impl Fn(Request) -> Result<Outcome>,
+) -> Result<Survey> {
+    let mut survey = find_the_authors_run(bench, first, timeout, &run)?;
+    // The iterations of a sample may or may not free their blocks, so only a sample of one
+    // iteration shows what one iteration needs.
+    if let Some(memory) = survey.extras.memory.as_mut().filter(|memory| memory.allocations > 0.0)
+        && survey.size > 1
+    {
+        let length =
+            Length::Samples(PEAK_SAMPLES.min(survey.samples * survey.size) * survey.threads);
+        let request = Request::new(bench, length, timeout.saturating_add(survey.wall));
+        let outcome = run(Request { size: Some(1), task: Some(Task::Idle), ..request })?;
+        let row = Some(outcome.row_of(bench)?).filter(|row| row.size == 1);
+        memory.peak_bytes =
+            row.map(|row| row.extras.memory.and_then(|own| own.peak_bytes).unwrap_or(0.0));
+    }
+    Ok(survey)
+}
+
+fn find_the_authors_run(
     bench: &Bench,
     first: &Outcome,
     timeout: Duration,

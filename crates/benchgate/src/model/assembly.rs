@@ -32,7 +32,7 @@ pub enum Assembly {
 /// What one build gives, or what two give.
 pub enum OneOrTwo<T> {
     One(T),
-    Two { labels: Pair<String>, sides: Pair<T> },
+    Two { labels: Pair<String>, sides: Box<Pair<T>> },
 }
 
 pub struct Annotated {

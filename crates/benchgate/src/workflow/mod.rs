@@ -9,6 +9,7 @@ pub mod compare;
 mod kernels;
 mod lookup;
 mod profile;
+mod recount;
 mod rounds;
 pub mod run;
 mod session;

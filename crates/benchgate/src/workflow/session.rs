@@ -9,7 +9,7 @@ use crate::divan::hook::Stacks;
 use crate::judge::{stats, time};
 use crate::measure::counts::Counted;
 use crate::measure::{Batch, Engine, Measured, Reading, Replay, SubjectId};
-use crate::model::results::{Benchmark, Note, Sampling};
+use crate::model::results::{Benchmark, Counts, Note, Sampling};
 use crate::sys::{console, process};
 
 /// One benchmark of one build, at one thread count.
@@ -118,9 +118,16 @@ impl<'r> Session<'r> {
             return;
         }
         let _phase = console::phase("counting");
-        for (id, counted) in ids.into_iter().zip(self.engine.count(&replays)) {
+        for (id, counted) in ids.into_iter().zip(self.engine.count(&replays, 1)) {
             self[id].counted = Some(counted);
         }
+    }
+
+    /// Counts these once more, with other randomness, and keeps nothing.
+    pub fn count_again(&self, ids: &[SubjectId], seed: u32) -> Result<Vec<Counts>, Note> {
+        let replays: Vec<_> =
+            ids.iter().map(|&id| self[id].replay.clone()).collect::<Result<_, _>>()?;
+        self.engine.count(&replays, seed).into_iter().map(|counted| Ok(counted?.counts)).collect()
     }
 
     /// Its call stacks. If it crashes, it can no longer be run.

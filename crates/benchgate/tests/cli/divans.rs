@@ -12,7 +12,7 @@ const BENCHES: &str = "fn main() { divan::main() }
     #[divan::bench(ignore)] fn ignored() {}";
 
 #[test]
-#[ignore = "slow: builds six versions of Divan"]
+#[ignore = "needs Valgrind, and builds six versions of Divan"]
 fn each_supported_version_and_the_drop_in_is_measured_and_an_older_one_is_named() {
     let repository = Repository::new("divans");
     repository.write("benches/tiny.rs", BENCHES);
@@ -46,6 +46,8 @@ fn each_supported_version_and_the_drop_in_is_measured_and_an_older_one_is_named(
             );
         }
     }
+    let counted = repository.benchgate("run tiny::work --counts --format json").exits(0).results();
+    assert!(counted.benchmarks[0].counts.unwrap().stores >= 1000.0);
     run("'=0.1.13'").exits(2).says(&["Divan 0.1.13", "cargo update -p divan"]);
 
     repository.write("benches/tiny.rs", "fn main() { divan::main() }");

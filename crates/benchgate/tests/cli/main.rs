@@ -14,6 +14,7 @@ mod compare;
 mod counts;
 mod divans;
 mod engine;
+mod evidence;
 mod explanations;
 mod faults;
 mod formats;

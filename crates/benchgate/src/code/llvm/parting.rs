@@ -39,10 +39,9 @@ mod tests {
     use super::*;
     use crate::model::passes::Step;
 
-    fn parting(
-        base: &[usize],
-        new: &[usize],
-    ) -> Option<(Option<(usize, usize)>, Option<(usize, usize)>)> {
+    type Point = Option<(usize, usize)>;
+
+    fn parting(base: &[usize], new: &[usize]) -> Option<(Point, Point)> {
         let passes = Pair { base, new }.map(|counts| {
             let state = |&allocations| Operations { allocations, ..Operations::default() };
             let step = |count| Step { pass: String::new(), after: state(count) };

@@ -76,6 +76,8 @@ pub struct Slot {
     pub avoids_ticks: AtomicU32,
     /// How many bytes to allocate before `main`, and never free.
     pub heap_shift: AtomicU32,
+    /// If set, `getrandom` gives bytes that depend only on this.
+    pub random_seed: AtomicU32,
     pub pauses: Pauses,
     pub log: Log,
     pub calibration: Calibration,

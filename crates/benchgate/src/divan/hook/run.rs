@@ -55,6 +55,7 @@ fn command(request: &Request, memory: &SharedMemory, slot: usize) -> Result<Comm
     let (executable, statics) = program.linked(request.layout);
     memory.assign(slot, request.task.unwrap_or(Task::Idle));
     memory.shared().slots[slot].heap_shift.store(request.heap_shift as u32, Relaxed);
+    memory.shared().slots[slot].random_seed.store(request.random_seed, Relaxed);
     let statics = statics.context("the hook cannot be loaded")?;
     memory.lend_calibration(slot, statics, program.calibration.get());
 

@@ -32,7 +32,7 @@ pub fn statics(executable: &[u8], is_checked: bool) -> Option<Statics> {
     for symbol in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Data) {
         if let Ok(name) = symbol.name()
             && name.contains("6CACHED")
-            && holds_calibration(&paths::plain(&format!("{:#}", rustc_demangle::demangle(name))))
+            && holds_calibration(&paths::plain(&paths::demangled(name)))
         {
             let offset = symbol.address().wrapping_sub(file.entry()) as i64;
             found.push((name, Static { offset, length: symbol.size() as usize }));

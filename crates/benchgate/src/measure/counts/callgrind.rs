@@ -81,7 +81,13 @@ fn allocations(start_up: &Tally, timed: &Tally) -> Option<u64> {
     (all_reach_c || all_are_calls).then_some(timed.allocations)
 }
 
-pub fn run(replay: &Replay, size: u32, window: Window, timeout: Duration) -> Result<Run> {
+pub fn run(
+    replay: &Replay,
+    size: u32,
+    window: Window,
+    random_seed: u32,
+    timeout: Duration,
+) -> Result<Run> {
     let (bench, threads) = (&replay.survey.bench, replay.plan.threads);
     let scratch = tempfile::tempdir()?;
     let mut tool: Vec<OsString> = OPTIONS.map(OsString::from).into();
@@ -98,8 +104,13 @@ pub fn run(replay: &Replay, size: u32, window: Window, timeout: Duration) -> Res
 
     let length = Length::Samples((window.warm_up + window.kept) * threads);
     let request = Request::new(bench, length, timeout.saturating_mul(SLOWDOWN));
-    let request =
-        Request { size: Some(size), tool: Some(&tool), task: Some(Task::Idle), ..request };
+    let request = Request {
+        size: Some(size),
+        tool: Some(&tool),
+        task: Some(Task::Idle),
+        random_seed,
+        ..request
+    };
     let outcome = request.run().context(
         "Valgrind could not run the benchmark. After SIGILL, the cause is an instruction that it \
          lacks, such as AVX-512 from -Ctarget-cpu=native: build for x86-64-v3 or less, or drop --counts",
@@ -114,7 +125,7 @@ pub fn run(replay: &Replay, size: u32, window: Window, timeout: Duration) -> Res
     };
     let bytes = files::map(&file?.path())?;
     let text = String::from_utf8_lossy(&bytes);
-    let parts: Vec<_> = text.split("\npart: ").skip(1).collect();
+    let parts = dump::between_our_dumps(&text);
     ensure!(
         parts.len() == 1 + taken as usize * boundaries::calls_per_sample(threads),
         "Callgrind did not find Divan's samples in `{}`; if it is stripped, build with \
@@ -124,11 +135,14 @@ pub fn run(replay: &Replay, size: u32, window: Window, timeout: Duration) -> Res
 
     let executable =
         bench.program.target.executable.path().file_name().unwrap_or_default().to_string_lossy();
-    let add = |tally: &mut Tally, part| {
-        dump::add(tally, part, &executable).context("cannot read Callgrind's dump")
+    let add = |tally: &mut Tally, parts: &[&str]| {
+        parts
+            .iter()
+            .try_for_each(|part| dump::add(tally, part, &executable))
+            .context("cannot read Callgrind's dump")
     };
     let (mut start_up, mut tally) = (Tally::default(), Tally::default());
-    add(&mut start_up, parts[0])?;
+    add(&mut start_up, &parts[0])?;
     let warm_up = window.warm_up.min(taken / 2);
     for (call, part) in parts.iter().enumerate() {
         if boundaries::sample_timed_before(call, threads)

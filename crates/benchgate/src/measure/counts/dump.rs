@@ -43,6 +43,13 @@ pub struct Tally {
 /// By caller: each callee, and how often it was called.
 type Calls<'a> = HashMap<&'a str, Vec<(&'a str, u64)>>;
 
+/// The parts of a dump, grouped by the dumps that we asked for. A benchmark can ask for its own.
+pub fn between_our_dumps(dump: &str) -> Vec<Vec<&str>> {
+    let parts: Vec<_> = dump.split("\npart: ").skip(1).collect();
+    let is_ours = |part: &&str| part.contains("\ndesc: Trigger: --dump-before=");
+    parts.split_inclusive(is_ours).map(<[_]>::to_vec).collect()
+}
+
 /// Adds a part to `tally`. `executable` is the end of the benchmark's path.
 pub fn add(tally: &mut Tally, part: &str, executable: &str) -> Result<()> {
     let mut events = Vec::new();

@@ -36,10 +36,15 @@ pub struct Counted {
 
 /// Counts each benchmark in a process of its own, on every core.
 #[cfg_attr(not(target_os = "linux"), allow(unused))]
-pub fn count(replays: &[Replay], timeout: Duration, cpu: Option<usize>) -> Vec<Result<Counted>> {
+pub fn count(
+    replays: &[Replay],
+    seed: u32,
+    timeout: Duration,
+    cpu: Option<usize>,
+) -> Vec<Result<Counted>> {
     let progress = console::progress("counting", replays.len());
     let mut all = threads::on_every_cpu(replays, |replay| {
-        let counted = count_one(replay, timeout);
+        let counted = count_one(replay, seed, timeout);
         progress.inc(1);
         counted
     });
@@ -70,15 +75,16 @@ fn window(replay: &Replay) -> Window {
     Window { warm_up: samples / 2, kept: samples.div_ceil(2) }
 }
 
-fn count_one(replay: &Replay, timeout: Duration) -> Result<Counted> {
+fn count_one(replay: &Replay, seed: u32, timeout: Duration) -> Result<Counted> {
     let (size, whole) = (replay.plan.size, window(replay));
-    let run = callgrind::run(replay, size, whole, timeout)?;
+    let run = callgrind::run(replay, size, whole, seed, timeout)?;
     let other_size = match size {
         1 => (replay.plan.samples >= 4 && is_tuned(replay, timeout)?).then_some(2),
         size => Some(size / 2),
     };
     let brief = Window { warm_up: whole.warm_up.min(1), kept: 1 };
-    let other = other_size.map(|size| callgrind::run(replay, size, brief, timeout)).transpose()?;
+    let other =
+        other_size.map(|size| callgrind::run(replay, size, brief, seed, timeout)).transpose()?;
     let other = other.filter(|other| other.size != run.size);
     Ok(per_iteration(&run, other.as_ref(), replay.plan.threads))
 }

@@ -61,6 +61,9 @@ pub struct Comparison {
     /// For a failure, the file in which an `[[accept]]` entry would go.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules_file: Option<String>,
+    /// For a kernel that failed with another compiler or other flags, the command that names the pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explain_with: Option<String>,
 }
 
 /// What became of timing an edited benchmark against the base's library.

@@ -99,6 +99,6 @@ pub struct Memory {
     pub allocations: f64,
     /// The bytes that those calls add.
     pub allocated_bytes: f64,
-    /// Divan's `max alloc`: the most bytes allocated at once in a sample, over its iterations.
+    /// The most bytes that one iteration has allocated at once.
     pub peak_bytes: Option<f64>,
 }

@@ -41,6 +41,12 @@ pub struct Cause {
     /// For a function whose own code is the same: its nearest caller whose code changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_caller: Option<String>,
+    /// Its caller, if the base has it inlined there. The times are then those of the two together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub was_inlined_into: Option<String>,
+    /// The functions that only the new build has inlined into it. The base's time includes theirs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub now_inlines: Vec<String>,
     /// The library function that most of the rise lies in, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mostly_in: Option<String>,

@@ -68,6 +68,8 @@ pub enum Note {
     CostUnknown,
     /// The code leads somewhere that cannot be followed, such as a call through a pointer.
     CodeUnknown,
+    /// A count differs from one process to the next, and only some break the limit.
+    CountsVary,
     /// `--no-counts` was given.
     CountsLeftOut,
     /// Valgrind is not installed, or cannot run this build.
@@ -97,7 +99,7 @@ impl Note {
             | Self::AllocationsUnknown
             | Self::CostUnknown
             | Self::CodeUnknown => Verdict::Error,
-            Self::OutOfBudget | Self::ThreadsApart => Verdict::Undecided,
+            Self::OutOfBudget | Self::ThreadsApart | Self::CountsVary => Verdict::Undecided,
             Self::Skipped | Self::TooFast | Self::CountsLeftOut | Self::NeedsValgrind => {
                 Verdict::NotRun
             }

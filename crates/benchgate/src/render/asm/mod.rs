@@ -4,6 +4,7 @@ mod changes;
 mod listings;
 mod passes;
 
+use crate::model::Pair;
 use crate::model::assembly::{Assembly, OneOrTwo};
 
 pub fn render(assembly: &Assembly) -> String {
@@ -18,11 +19,11 @@ pub fn render(assembly: &Assembly) -> String {
         }
         Assembly::Passes(OneOrTwo::One(only)) => passes::trace(only),
         Assembly::Passes(OneOrTwo::Two { labels, sides }) => {
-            passes::side_by_side(labels, sides.as_ref())
+            passes::side_by_side(labels, Pair::as_ref(sides))
         }
         Assembly::Ir(OneOrTwo::One(only)) => passes::ir(only),
         Assembly::Ir(OneOrTwo::Two { labels, sides }) => {
-            passes::ir_difference(labels, sides.as_ref())
+            passes::ir_difference(labels, Pair::as_ref(sides))
         }
     }
 }

@@ -134,6 +134,8 @@ fn comparison(run: &Run, row: &Comparison) -> Finding {
             .map(|caveat| ("note", caveat.to_owned())),
     );
 
+    facts.extend(row.explain_with.clone().map(|command| ("passes", command)));
+
     let mut finding =
         Finding::new(row.verdict, full_name(&row.name, Some(&row.build)), facts, row.note.as_ref());
     if row.verdict == Verdict::Fail && has_base_revision(run) {

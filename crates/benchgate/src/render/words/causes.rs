@@ -6,7 +6,19 @@ use crate::model::units;
 
 /// What is known of one function's rise, besides its times.
 pub fn remarks(cause: &Cause) -> String {
-    let mut parts = vec![if cause.code_changed { "code changed" } else { "same code" }.to_owned()];
+    let mut parts = vec![match &cause.was_inlined_into {
+        Some(caller) => {
+            format!("the base had inlined it into {caller}, so these times are of both")
+        }
+        None if cause.code_changed => "code changed".to_owned(),
+        None => "same code".to_owned(),
+    }];
+    if !cause.now_inlines.is_empty() {
+        parts.push(format!(
+            "now inlines {}, whose time is included",
+            code::first_few(&cause.now_inlines)
+        ));
+    }
     parts.extend(
         cause.changed_caller.as_ref().map(|caller| format!("called from {caller}, which changed")),
     );

@@ -45,6 +45,7 @@ pub fn brief(note: &Note) -> &'static str {
         Note::AllocationsUnknown => "allocations unknown",
         Note::CostUnknown => "costs unknown",
         Note::CodeUnknown => "code cannot be followed",
+        Note::CountsVary => "counts vary",
         Note::CountsLeftOut => "left out by --no-counts",
         Note::NeedsValgrind => "needs Valgrind",
         Note::TargetNotSelected => "its target is not selected by --bench",
@@ -77,6 +78,7 @@ pub fn explained(note: &Note) -> String {
              bytes need Divan's AllocProfiler; --no-counts leaves these limits out"
             .to_owned(),
         Note::CodeUnknown => "cannot tell: these instructions lead to code that cannot be followed".to_owned(),
+        Note::CountsVary => "its counts differ from run to run, and break the limit only in some; fix its random seeds, or raise the limit".to_owned(),
         Note::OtherTarget { wanted } => format!("only for {wanted}"),
         Note::OtherCompiler { wanted, found } => format!("only for rustc {wanted}, not {found}"),
         Note::CountsLeftOut | Note::NeedsValgrind | Note::TargetNotSelected => brief(note).to_owned(),

@@ -33,6 +33,8 @@ pub struct Options<'a> {
     /// Whether the child sees to its own CPU, and to dying with us. It then starts sooner, as we
     /// need not fork.
     pub confines_itself: bool,
+    /// The most that it may print, in MiB, if that is not the usual limit.
+    pub output_limit_mib: Option<u64>,
     /// The one CPU to run on.
     pub cpu: Option<usize>,
     /// Chooses the lines of the child's stderr to pass on to ours, as they come.
@@ -43,7 +45,7 @@ pub struct Options<'a> {
 pub enum Fault {
     Status(ExitStatus),
     TimedOut(Duration),
-    Flooded,
+    Flooded { limit_mib: u64 },
 }
 
 impl fmt::Display for Fault {
@@ -54,7 +56,9 @@ impl fmt::Display for Fault {
             Self::TimedOut(limit) => {
                 write!(f, "timed out after {limit:?}; if it is slow, not hung, raise --timeout")
             }
-            Self::Flooded => write!(f, "printed more than the limit of {OUTPUT_LIMIT_MIB} MiB"),
+            Self::Flooded { limit_mib } => {
+                write!(f, "printed more than the limit of {limit_mib} MiB")
+            }
         }
     }
 }
@@ -77,10 +81,11 @@ pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
     let capture = || files::anonymous().context("cannot make a temporary file");
     let (stdout, stderr) = (capture()?, capture()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let limit_mib = options.output_limit_mib.unwrap_or(OUTPUT_LIMIT_MIB);
     let mut relayed = 0;
     let flooded = || {
         let size = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
-        (size(&stdout) + size(&stderr) > OUTPUT_LIMIT_MIB << 20).then_some(Fault::Flooded)
+        (size(&stdout) + size(&stderr) > limit_mib << 20).then_some(Fault::Flooded { limit_mib })
     };
 
     if !options.confines_itself {
@@ -104,7 +109,13 @@ pub fn run(command: &mut Command, options: Options) -> Result<Finished> {
     ensure!(!interrupted(), "interrupted");
 
     let fault = cut_off.or_else(flooded).or((!status.success()).then_some(Fault::Status(status)));
-    Ok(Finished { fault, stdout: read_back(stdout)?, stderr: read_back(stderr)?, wall, parallel })
+    Ok(Finished {
+        fault,
+        stdout: read_back(stdout, limit_mib)?,
+        stderr: read_back(stderr, limit_mib)?,
+        wall,
+        parallel,
+    })
 }
 
 /// Passes on the whole lines that lie beyond `done` bytes.
@@ -123,16 +134,16 @@ fn relay(stderr: &File, done: &mut u64, options: Options) {
     }
 }
 
-fn read_back(mut file: File) -> Result<String> {
+fn read_back(mut file: File, limit_mib: u64) -> Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
-    file.take(OUTPUT_LIMIT_MIB << 20).read_to_end(&mut bytes)?;
+    file.take(limit_mib << 20).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Runs a tool such as git or rustc, and fails if it does.
-pub fn succeed(command: &mut Command) -> Result<Finished> {
-    let finished = run(command, Options::default())?;
+pub fn succeed(command: &mut Command, options: Options) -> Result<Finished> {
+    let finished = run(command, options)?;
     if let Some(fault) = finished.fault {
         bail!("`{}` {fault}:{}", command.get_program().display(), tail(&finished.stderr));
     }
@@ -141,7 +152,7 @@ pub fn succeed(command: &mut Command) -> Result<Finished> {
 
 /// What such a tool prints, without its last newline.
 pub fn output(command: &mut Command) -> Result<String> {
-    Ok(succeed(command)?.stdout.trim_end_matches(['\r', '\n']).to_owned())
+    Ok(succeed(command, Options::default())?.stdout.trim_end_matches(['\r', '\n']).to_owned())
 }
 
 /// [`output`] of several commands at once.

@@ -224,7 +224,7 @@ fn recompiled<T: recompile::Subject>(
         return Ok(OneOrTwo::One(in_each(&[Spec::current()])?.remove(0)));
     };
     let mut both = in_each(&builds.specs(&project)?)?;
-    let sides = Pair { base: both.remove(0), new: both.remove(0) };
+    let sides = Box::new(Pair { base: both.remove(0), new: both.remove(0) });
     Ok(OneOrTwo::Two { labels: builds.builds.clone(), sides })
 }
 

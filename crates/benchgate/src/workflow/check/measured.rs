@@ -10,8 +10,11 @@ use crate::judge::{self, time};
 use crate::measure::Engine;
 use crate::measure::SubjectId;
 use crate::model::names;
-use crate::model::results::{Check, Found, Limit, Note, Results, RuleKind, RuleResult, Verdict};
+use crate::model::results::{
+    self, Check, Found, Limit, Note, Results, RuleKind, RuleResult, Verdict,
+};
 use crate::rules::Rule;
+use crate::workflow::recount;
 use crate::workflow::rounds::{self, Ending, Question};
 use crate::workflow::session::Session;
 
@@ -178,7 +181,15 @@ fn count_result(session: &Session, question: &Question<&Rule>, counts: &Counts) 
             let versus = question.versus.and_then(counts_of);
             let judge::count::Judged { verdict, checks, note } =
                 judge::count::judge(&question.about.limits, &own, versus.as_ref());
-            RuleResult { checks, note, ..result(session, question, verdict) }
+            let breaks = |again: &[results::Counts]| {
+                judge::count::judge(&question.about.limits, &again[0], again.get(1)).verdict
+                    == Verdict::Fail
+            };
+            let ids = Vec::from_iter([question.subject].into_iter().chain(question.versus));
+            let doubt =
+                (verdict == Verdict::Fail).then(|| recount::doubt(session, &ids, breaks)).flatten();
+            let verdict = doubt.as_ref().map_or(verdict, Note::verdict);
+            RuleResult { checks, note: doubt.or(note), ..result(session, question, verdict) }
         }
         (_, fault) => {
             let note = fault.cloned().unwrap_or(Note::NeedsValgrind);

@@ -1,9 +1,11 @@
 //! Says where the worst failures lost their time.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::build::{Build, CargoOptions};
 use crate::judge::time::TOO_FAST_NS;
 use crate::measure::SubjectId;
 use crate::model::Pair;
@@ -76,4 +78,36 @@ fn explain(
         records.entry(id).and_modify(|record| profile.save_into(record));
     }
     Ok(())
+}
+
+/// The `asm --passes` command for a kernel, if the builds' compilers or flags differ.
+pub fn passes_command(
+    kernel: &str,
+    builds: Pair<&Build>,
+    labels: Pair<&str>,
+    cargo: &CargoOptions,
+    rules: Option<&Path>,
+) -> Option<String> {
+    let settings = builds.map(|build| (&build.environment.rustc, &build.environment.rustflags));
+    if settings.base == settings.new || builds.base.spec.is_last || builds.new.spec.is_last {
+        return None;
+    }
+    let mut words = Vec::from(
+        ["benchgate", "asm", kernel, "--passes", "--base", labels.base].map(String::from),
+    );
+    if labels.new != "current" {
+        words.extend(["--new", labels.new].map(String::from));
+    }
+    words.extend(rules.map(|file| format!("--rules={}", file.display())));
+    words.extend(cargo.as_typed());
+    // An `=` is safe after a command's first word, and most of these words have one.
+    let quoted = |word: &String| {
+        Some(
+            word.split('=')
+                .map(|part| shlex::try_quote(part).ok())
+                .collect::<Option<Vec<_>>>()?
+                .join("="),
+        )
+    };
+    Some(words.iter().map(quoted).collect::<Option<Vec<_>>>()?.join(" "))
 }

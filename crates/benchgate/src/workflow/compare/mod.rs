@@ -85,15 +85,18 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
     rows::judge(engine, &base, &new, &settings, &mut results)?;
 
     let file_of = |name: &str| {
-        let name = divan::split_threads(name).map_or(name, |(head, _)| head);
-        let package = known
-            .iter()
-            .find(|bench| bench.name == name)
-            .and_then(|bench| project.package(bench.package()));
+        let package = bench_named(name, &known).and_then(|bench| project.package(bench.package()));
         Some(files::shown(&own.rules.clone().unwrap_or_else(|| rules::file_for(package, &project))))
     };
     for row in results.comparisons.iter_mut().filter(|row| row.verdict == Verdict::Fail) {
         row.rules_file = file_of(&row.name);
+        let new = results.builds.iter().position(|side| side.label == row.build).unwrap_or(1);
+        let builds = Pair { base: &*suites[0].build, new: &*suites[new].build };
+        let kernel = bench_named(&row.name, &known).and_then(|bench| bench.kernel.as_deref());
+        row.explain_with = kernel.and_then(|kernel| {
+            let labels = Pair { base: &*specs[0].label, new: &*specs[new].label };
+            explain::passes_command(kernel, builds, labels, &options.cargo, own.rules.as_deref())
+        });
     }
     for row in results.unmatched.iter_mut().filter(|row| row.verdict == Some(Verdict::Fail)) {
         row.rules_file = file_of(&row.name);
@@ -104,6 +107,11 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
         console::note(&format!("warning: this build is not kept for `--base last`: {error:#}"));
     }
     Ok(results)
+}
+
+fn bench_named<'a>(name: &str, known: &'a [Bench]) -> Option<&'a Bench> {
+    let name = divan::split_threads(name).map_or(name, |(head, _)| head);
+    known.iter().find(|bench| bench.name == name)
 }
 
 /// Each side's policy comes from its own files.

@@ -14,11 +14,13 @@ use crate::judge::{cost, time};
 use crate::measure::Engine;
 use crate::measure::SubjectId;
 use crate::model::results::{
-    Benchmark, Comparison, Cost, CostCheck, Loosening, Note, Presence, Results, Unmatched, Verdict,
+    Benchmark, Comparison, Cost, CostCheck, Counts, Loosening, Note, Presence, Results, Unmatched,
+    Verdict,
 };
 use crate::model::{Pair, names};
 use crate::workflow::Counting;
 use crate::workflow::kernels::Kernels;
+use crate::workflow::recount;
 use crate::workflow::rounds::{self, Ending, Question};
 use crate::workflow::session::Session;
 
@@ -192,6 +194,35 @@ fn cost_checks(terms: &Terms, sides: Pair<&Benchmark>) -> Vec<CostCheck> {
     terms.max_ratios.iter().map(check).collect()
 }
 
+/// Takes back the failures among `costs` that other counts of the same builds do not repeat.
+fn doubt_counts(
+    session: &Session,
+    question: &Question<Row>,
+    sides: Pair<&Benchmark>,
+    costs: &mut [CostCheck],
+) -> Option<Note> {
+    let (ids, mut doubt) = ([question.versus?, question.subject], None);
+    let is_counted = |check: &CostCheck| check.cost != Cost::AllocatedBytes;
+    for check in
+        costs.iter_mut().filter(|check| check.verdict == Verdict::Fail && is_counted(check))
+    {
+        let breaks = |again: &[Counts]| {
+            let cost = |side: &Benchmark, counts| {
+                Benchmark { counts: Some(counts), ..side.clone() }.cost(check.cost)
+            };
+            let measured =
+                Pair { base: cost(sides.base, again[0]), new: cost(sides.new, again[1]) };
+            cost::check(check.cost, question.about.terms.max_ratios[&check.cost], measured).verdict
+                == Verdict::Fail
+        };
+        if let Some(note) = recount::doubt(session, &ids, breaks) {
+            check.verdict = note.verdict();
+            doubt = Some(note);
+        }
+    }
+    doubt
+}
+
 fn comparison(
     session: &Session,
     question: &Question<Row>,
@@ -206,6 +237,7 @@ fn comparison(
         Some(note) => judged = judged.overruled_by(note),
         None => costs = cost_checks(terms, sides),
     }
+    let doubt = doubt_counts(session, question, sides, &mut costs);
     let counting_fault = question.subjects().find_map(|id| session[id].counting_fault());
     let (mut verdict, mut note) = (judged.verdict, judged.note);
     if let Some(fault) = counting_fault {
@@ -214,7 +246,7 @@ fn comparison(
         costs.iter().map(|check| check.verdict).min().filter(|&gravest| gravest < verdict)
     {
         verdict = gravest;
-        note = if gravest == Verdict::Error { Some(Note::CostUnknown) } else { note };
+        note = doubt.or((gravest == Verdict::Error).then_some(Note::CostUnknown)).or(note);
     }
 
     let meets_usual_terms = || {
@@ -242,6 +274,7 @@ fn comparison(
         sampled_code_changed: None,
         edited: None,
         rules_file: None,
+        explain_with: None,
     }
 }
 

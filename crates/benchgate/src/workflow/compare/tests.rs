@@ -231,3 +231,22 @@ fn a_policy_that_allows_more_than_the_bases_is_reported() {
     assert_eq!(changes("", "[[compare]]; bench = '*'; gate = false"), [Relaxed::Gate]);
     assert_eq!(changes("", strict), []);
 }
+
+#[test]
+fn a_count_fails_only_if_it_does_so_every_time() {
+    let rules = "[[compare]]; bench = 'b::a'; max_instructions_ratio = 1.02";
+    let judged = |by_chance: fn(u32) -> f64| {
+        let base = fake::Script::from(Takes(100.0));
+        let scripts = Pair {
+            base: &[("b::a", base)][..],
+            new: &[("b::a", fake::Script { by_chance, ..base })],
+        };
+        let row = compare_with(scripts, Pair { base: rules, new: rules }, &SETTINGS)
+            .comparisons
+            .remove(0);
+        (row.verdict, row.note)
+    };
+    assert_eq!(judged(|_| 9.0), (Fail, None));
+    assert_eq!(judged(|seed| 9.0 + f64::from(seed)), (Fail, None));
+    assert_eq!(judged(|seed| 9.0 - f64::from(seed)), (Undecided, Some(Note::CountsVary)));
+}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::naming::Call;
-use super::{Profile, most_often, ranked};
+use super::{Profile, inlining, most_often, ranked};
 use crate::code::Listing;
 use crate::judge::rise::{self, Sampled};
 use crate::model::Pair;
@@ -80,16 +80,37 @@ pub fn explain(sides: Pair<Evidence>) -> Explanation {
     let functions: BTreeSet<_> =
         hits.base.keys().chain(hits.new.keys()).copied().chain(counted).collect();
 
+    let times_of = |side: Evidence, hits: &BTreeMap<&String, u32>| {
+        let time = |function| side.sampled(hits.get(function).copied().unwrap_or(0));
+        BTreeMap::from_iter(functions.iter().map(|&function| (function, time(function))))
+    };
+    let times =
+        Pair { base: times_of(sides.base, &hits.base), new: times_of(sides.new, &hits.new) };
+    let (base, new) = ((sides.base.profile, &times.base), (sides.new.profile, &times.new));
+    let inlined = Pair { base: inlining::find(new, base), new: inlining::find(base, new) };
+
     let mut causes = Vec::new();
-    for function in functions {
-        let hits = hits.as_ref().map(|hits| hits.get(function).copied().unwrap_or(0));
-        let sampled =
-            Pair { base: sides.base.sampled(hits.base), new: sides.new.sampled(hits.new) };
-        let executed = instructions
-            .as_ref()
-            .map(|sums| sums.as_ref().map(|sums| sums.get(function).unwrap_or(&0.0)));
+    for &function in &functions {
+        let all = || inlined.base.iter().chain(&inlined.new);
+        if all().any(|each| each.callee == function) {
+            continue;
+        }
+        let callees = all().filter(|each| each.caller == function).map(|each| each.callee);
+        let together = Vec::from_iter(callees.chain([function]));
+        let sampled = times.as_ref().map(|times| Sampled {
+            hits: together.iter().map(|each| times[each].hits).sum(),
+            ..times[function]
+        });
+        let executed = instructions.as_ref().map(|sums| {
+            sums.as_ref()
+                .map(|sums| together.iter().filter_map(|&each| sums.get(each)).sum::<f64>())
+        });
+        let own = inlined.as_ref().map(|all| all.iter().filter(|each| each.caller == function));
+        let no_longer_inlined = own.base.max_by_key(|each| times.new[each.callee].hits);
         causes.push(Cause {
-            function: function.clone(),
+            function: no_longer_inlined.map_or(function, |each| each.callee).clone(),
+            was_inlined_into: no_longer_inlined.map(|each| each.caller.clone()),
+            now_inlines: own.new.map(|each| each.callee.clone()).collect(),
             base_ns: sampled.base.ns(),
             new_ns: sampled.new.ns(),
             within_noise: rise::is_within_noise(sampled),

@@ -1,6 +1,7 @@
 //! Where a benchmark's time goes: sampled stacks, with names in place of addresses.
 
 pub mod causes;
+mod inlining;
 pub mod naming;
 
 use std::collections::{BTreeMap, HashMap};

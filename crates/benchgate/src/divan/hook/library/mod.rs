@@ -12,6 +12,7 @@ mod os;
 mod profile;
 #[path = "../protocol.rs"]
 mod protocol;
+mod random;
 mod reads;
 mod samples;
 mod threads;

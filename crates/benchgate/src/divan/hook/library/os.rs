@@ -67,19 +67,23 @@ unsafe extern "C" {
     ) -> c_int;
 }
 
-/// The next `clock_gettime` after ours: the C library's, or that of the user's own preload.
+/// The function of this name that comes after ours: the C library's, or the user's own preloaded one.
+pub fn next(name: &CStr) -> *mut c_void {
+    const NEXT: *mut c_void = usize::MAX as *mut c_void;
+    // SAFETY: the name is a C string.
+    unsafe { dlsym(NEXT, name.as_ptr()) }
+}
+
+/// Calls the [`next`] `clock_gettime`.
 ///
 /// # Safety
 ///
 /// `time` must be writable.
 pub unsafe fn real_clock_gettime(clock: c_int, time: *mut Timespec) -> c_int {
-    const NEXT: *mut c_void = usize::MAX as *mut c_void;
-    const NAME: &CStr = c"clock_gettime";
     static REAL: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
     let mut real = REAL.load(Ordering::Relaxed);
     if real.is_null() {
-        // SAFETY: the name is a C string.
-        real = unsafe { dlsym(NEXT, NAME.as_ptr()) };
+        real = next(c"clock_gettime");
         REAL.store(real, Ordering::Relaxed);
     }
     // SAFETY: every C library has this function, with this signature.

@@ -4,7 +4,7 @@ use super::view::document::Document;
 use super::view::findings::Finding;
 use super::view::table::{Cell, Section, Table};
 use super::words::verdicts;
-use crate::model::results::Verdict;
+use crate::model::results::{Note, Verdict};
 use crate::sys::text::{counted, visible};
 
 /// GitHub refuses a job summary of more than 1 MiB. This leaves room for headings and the last line.
@@ -103,11 +103,12 @@ fn block(language: &str, lines: &[String]) -> String {
 }
 
 fn passes(row: &[Cell]) -> bool {
-    let mut verdicts = row
+    let mut all = row
         .iter()
         .filter_map(|cell| if let Cell::Verdict(v) = cell { Some(*v) } else { None })
         .peekable();
-    verdicts.peek().is_some() && verdicts.all(|verdict| verdict == Verdict::Pass)
+    let is_news = row.iter().any(|cell| cell.as_str() == verdicts::brief(&Note::NowFixed));
+    !is_news && all.peek().is_some() && all.all(|verdict| verdict == Verdict::Pass)
 }
 
 fn folded(title: &str, body: &str) -> String {

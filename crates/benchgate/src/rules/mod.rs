@@ -1,6 +1,7 @@
 //! Rules files.
 
 mod bodies;
+mod comments;
 mod fields;
 mod parse;
 mod platforms;
@@ -9,7 +10,8 @@ mod scope;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use semver::VersionReq;
 
 #[cfg(test)]
 pub use parse::file as parse;
@@ -32,6 +34,16 @@ pub struct RulesFile {
     pub builds: Vec<Spec>,
     pub policies: Vec<policy::Policy>,
     pub acceptances: Vec<policy::Acceptance>,
+    includes: Vec<Include>,
+}
+
+/// A folder of Rust files whose comments hold more rules.
+#[derive(Debug)]
+struct Include {
+    folder: String,
+    /// For each of its rules, besides the rule's own.
+    scope: Scope,
+    place: String,
 }
 
 #[derive(Debug)]
@@ -42,7 +54,9 @@ pub struct Rule {
     /// The same kind of name as `subject`, in which `$1`… stand for what its wildcards matched.
     pub versus: Option<String>,
     pub limits: Vec<Limit>,
-    pub scope: Scope,
+    pub scopes: Vec<Scope>,
+    /// The compilers with which it is expected to be broken.
+    pub known_broken: Vec<VersionReq>,
     pub why: Option<String>,
     pub file: String,
     pub line: usize,
@@ -68,7 +82,6 @@ pub fn load(
     project: &Project,
     whole_workspace: bool,
 ) -> Result<Vec<RulesFile>> {
-    let read = |path: &Path| parse::file(&read_file(path, SIZE_LIMIT_MIB)?, &files::shown(path));
     if let Some(path) = named {
         return Ok(vec![read(path)?]);
     }
@@ -100,6 +113,30 @@ pub fn load(
         }
     }
     Ok(all)
+}
+
+fn read(path: &Path) -> Result<RulesFile> {
+    let mut file = parse::file(&read_file(path, SIZE_LIMIT_MIB)?, &files::shown(path))?;
+    for include in std::mem::take(&mut file.includes) {
+        let rules = included(&include, &path.with_file_name(&include.folder));
+        file.rules.extend(rules.with_context(|| include.place.clone())?);
+    }
+    Ok(file)
+}
+
+fn included(include: &Include, folder: &Path) -> Result<Vec<Rule>> {
+    let mut rules = Vec::new();
+    for path in comments::files_in(folder)? {
+        let name = files::shown(&path);
+        let file = parse::file(&comments::rules_in(&read_file(&path, SIZE_LIMIT_MIB)?), &name)?;
+        let others =
+            file.builds.len() + file.policies.len() + file.acceptances.len() + file.includes.len();
+        ensure!(others == 0, "{name}: a comment can hold only [[time]], [[code]] and [[count]]");
+        rules.extend(file.rules);
+    }
+    ensure!(!rules.is_empty(), "no file in {} has a ```benchgate block", files::shown(folder));
+    rules.iter_mut().for_each(|rule| rule.scopes.push(include.scope.clone()));
+    Ok(rules)
 }
 
 /// A broken link is an error to report, and not an absent file.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::bodies::{self, Body};
 use super::fields::{Fields, Table};
-use super::{Rule, RulesFile, Scope, policy};
+use super::{Include, Rule, RulesFile, Scope, policy};
 use crate::build::Spec;
 use crate::model::pattern::Pattern;
 use crate::model::results::RuleKind;
@@ -21,6 +21,7 @@ struct Document {
     code: Vec<Spanned<Table>>,
     compare: Vec<Spanned<Table>>,
     accept: Vec<Spanned<Table>>,
+    include: Vec<Spanned<Table>>,
     build: BTreeMap<Spanned<String>, Table>,
 }
 
@@ -49,7 +50,7 @@ impl Source<'_> {
 
     fn read(&self) -> Result<RulesFile, Fault> {
         let mut top = Fields::new(self.toml()?);
-        top.allow(["time", "count", "code", "compare", "accept", "build"]);
+        top.allow(["time", "count", "code", "compare", "accept", "include", "build"]);
         top.finish()?;
         let document: Document = self.toml()?;
 
@@ -70,6 +71,9 @@ impl Source<'_> {
         }
         for table in document.accept {
             file.acceptances.push(self.entry(table, policy::Acceptance::read)?);
+        }
+        for table in document.include {
+            file.includes.push(self.entry(table, include)?);
         }
 
         for (label, table) in document.build {
@@ -116,7 +120,11 @@ impl Source<'_> {
         let body = bodies::read(kind, &mut fields);
         let (target, rustc, why) =
             (fields.text("target"), fields.text("rustc"), fields.text("why"));
+        let known_broken = fields.texts("known_broken");
         fields.finish()?;
+        let known_broken = known_broken.iter().map(|text| text.parse()).collect::<Result<_, _>>();
+        let known_broken =
+            known_broken.context("`known_broken` is not a requirement such as \"*\" or \"<1.89\"");
         let Body { subject, names, versus, limits } = body.map_err(|error| (start, error))?;
         Ok(Rule {
             kind,
@@ -124,12 +132,20 @@ impl Source<'_> {
             names,
             versus,
             limits,
-            scope: Scope::new(target, rustc).map_err(|error| (start, error))?,
+            scopes: vec![Scope::new(target, rustc).map_err(|error| (start, error))?],
+            known_broken: known_broken.map_err(|error| (start, error))?,
             why,
             file: self.name.to_owned(),
             line: self.line(start),
         })
     }
+}
+
+fn include(fields: &mut Fields, place: String) -> Result<Include> {
+    let (folder, target, rustc) =
+        (fields.text("comments_in"), fields.text("target"), fields.text("rustc"));
+    let folder = folder.context("the entry has no `comments_in`")?;
+    Ok(Include { folder, scope: Scope::new(target, rustc)?, place })
 }
 
 fn build(label: String, fields: &mut Fields) -> Result<Spec> {

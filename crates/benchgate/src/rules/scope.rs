@@ -8,7 +8,7 @@ use super::platforms;
 use crate::build::Compiler;
 use crate::model::results::Note;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scope {
     target: Option<Platform>,
     rustc: Option<VersionReq>,

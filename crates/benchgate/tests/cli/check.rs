@@ -107,3 +107,33 @@ fn rules_reach_families_thread_counts_and_ignored_benchmarks() {
     check("[[time]]\nbench = 'zoo::parallel::several::t=3'\nmax = '1 h'", "", 2)
         .says(&["must be one of", "t=2"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_known_breakage_passes_only_with_the_compilers_that_it_names() {
+    let rule = |allocates: bool, known: &str| {
+        format!("[[code]]\nfunction = 'zoo::boxed'\nallocates = {allocates}\nknown_broken = {known}")
+    };
+    check(&rule(false, "'*'"), "", 0).says(&["1 known to be broken"]);
+    check(&rule(false, "['<1.0', '>=1.85']"), "", 0);
+    check(&rule(false, "'<1.0'"), "", 1);
+    check(&rule(true, "'*'"), "", 0).says(&["now fixed"]);
+    check(&rule(false, "'soon'"), "", 2).says(&["`known_broken` is not a requirement"]);
+}
+
+#[test]
+fn rules_are_read_from_the_comments_of_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let check = |source: &str, keys: &str, exit| {
+        let rules = folder.path().join("rules.toml");
+        std::fs::write(folder.path().join("probe.rs"), source).unwrap();
+        std::fs::write(&rules, format!("[[include]]\ncomments_in = '.'\n{keys}")).unwrap();
+        zoo("check --rules").arg(rules).exits(exit)
+    };
+    let commented = |rule: &str| format!("//! ```benchgate\n{rule}```").replace('\n', "\n//! ");
+    check(&commented(HOLDS), "", 0);
+    check(&commented(BROKEN), "", 1).says(&["Because.", "probe.rs:2\n"]);
+    check(&commented(BROKEN), "rustc = '<1.0'", 2).says(&["out of scope"]);
+    check(&commented("[[compare]]\nbench = '*'\ngate = false\n"), "", 2).says(&["can hold only"]);
+    check("fn main() {}", "", 2).says(&["has a ```benchgate block"]);
+}

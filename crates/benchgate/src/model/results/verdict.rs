@@ -14,7 +14,7 @@ pub enum Verdict {
     Undecided,
     /// There was nothing to measure, or it was left out. The note says which.
     NotRun,
-    /// It is beyond its usual limit, but within that of an `[[accept]]` entry.
+    /// It is beyond its usual limit, but an `[[accept]]` entry or `known_broken` allows that.
     Accepted,
     /// It was measured, and its policy says `gate = false`.
     ReportOnly,
@@ -70,6 +70,10 @@ pub enum Note {
     CodeUnknown,
     /// A count differs from one process to the next, and only some break the limit.
     CountsVary,
+    /// The rule is broken, as its `known_broken` expects of this compiler.
+    KnownBroken,
+    /// The rule holds, although its `known_broken` expects otherwise.
+    NowFixed,
     /// `--no-counts` was given.
     CountsLeftOut,
     /// Valgrind is not installed, or cannot run this build.
@@ -103,7 +107,8 @@ impl Note {
             Self::Skipped | Self::TooFast | Self::CountsLeftOut | Self::NeedsValgrind => {
                 Verdict::NotRun
             }
-            Self::OptimisedAway | Self::MedianSlower { .. } => Verdict::Pass,
+            Self::KnownBroken => Verdict::Accepted,
+            Self::OptimisedAway | Self::MedianSlower { .. } | Self::NowFixed => Verdict::Pass,
             Self::TargetNotSelected | Self::OtherTarget { .. } | Self::OtherCompiler { .. } => {
                 Verdict::OutOfScope
             }

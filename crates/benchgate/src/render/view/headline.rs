@@ -84,6 +84,9 @@ impl Tally {
             (Verdict::NotRun, Some(note)) => {
                 return self.remark(&format!("not run ({})", verdicts::brief(note)));
             }
+            (Verdict::Accepted, Some(note @ Note::KnownBroken)) => {
+                return self.remark(verdicts::brief(note));
+            }
             (Verdict::Pass, Some(note)) => {
                 *self.on_passes.entry(verdicts::brief(note)).or_default() += 1
             }

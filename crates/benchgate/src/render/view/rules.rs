@@ -1,7 +1,7 @@
 //! The table of a `check`.
 
 use super::table::{Cell, Table};
-use crate::model::results::{RuleKind, RuleResult, Verdict};
+use crate::model::results::{Note, RuleKind, RuleResult, Verdict};
 use crate::render::words::verdicts;
 
 /// A family gets one row for all its members that have no figure of their own to show.
@@ -41,6 +41,9 @@ fn subject(family: &[&RuleResult]) -> String {
 fn measured(family: &[&RuleResult]) -> String {
     let rule = family[0];
     let are_alike = family.iter().all(|other| other.measured == rule.measured);
+    if let Some(note @ (Note::KnownBroken | Note::NowFixed)) = &rule.note {
+        return verdicts::brief(note).to_owned();
+    }
     match (family.len(), rule.kind, rule.verdict) {
         // A summary of machine code is too long for a row; a failure shows it below.
         (1, RuleKind::Code, Verdict::Pass) => "holds".to_owned(),

@@ -63,7 +63,9 @@ fn demand(limit: &Limit) -> String {
         Limit::Time(bounds) => range(bounds, units::time),
         Limit::Ratio(bounds) => range(bounds, |ratio| format!("{ratio}×")),
         Limit::Amount(_, bounds) | Limit::Extra(_, bounds) => {
-            format!("{} {}", range(bounds, |number| number.to_string()), noun(limit))
+            let (amount, noun) = (range(bounds, |number| number.to_string()), noun(limit));
+            let is_one = bounds.max.or(bounds.min) == Some(1.0) && !amount.contains(" to ");
+            format!("{amount} {}", noun.strip_suffix('s').filter(|_| is_one).unwrap_or(&noun))
         }
         Limit::Widths(_, bounds) => format!("{} of {} B", noun(limit), range(bounds, units::count)),
         Limit::Vector(true) => "vector code".to_owned(),

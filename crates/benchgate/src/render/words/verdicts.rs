@@ -46,6 +46,8 @@ pub fn brief(note: &Note) -> &'static str {
         Note::CostUnknown => "costs unknown",
         Note::CodeUnknown => "code cannot be followed",
         Note::CountsVary => "counts vary",
+        Note::KnownBroken => "known to be broken",
+        Note::NowFixed => "now fixed",
         Note::CountsLeftOut => "left out by --no-counts",
         Note::NeedsValgrind => "needs Valgrind",
         Note::TargetNotSelected => "its target is not selected by --bench",
@@ -79,9 +81,10 @@ pub fn explained(note: &Note) -> String {
             .to_owned(),
         Note::CodeUnknown => "cannot tell: these instructions lead to code that cannot be followed".to_owned(),
         Note::CountsVary => "its counts differ from run to run, and break the limit only in some; fix its random seeds, or raise the limit".to_owned(),
+        Note::NowFixed => "it holds with this compiler; narrow its `known_broken`, so that it stays fixed".to_owned(),
         Note::OtherTarget { wanted } => format!("only for {wanted}"),
         Note::OtherCompiler { wanted, found } => format!("only for rustc {wanted}, not {found}"),
-        Note::CountsLeftOut | Note::NeedsValgrind | Note::TargetNotSelected => brief(note).to_owned(),
+        Note::KnownBroken | Note::CountsLeftOut | Note::NeedsValgrind | Note::TargetNotSelected => brief(note).to_owned(),
     }
 }
 

@@ -54,7 +54,9 @@ pub fn expand<'a>(
         for rule in &file.rules {
             if unbuilt.iter().any(|prefix| rule.subject.as_str().starts_with(prefix)) {
                 expander.leave_out(rule, Note::TargetNotSelected);
-            } else if let Some(note) = rule.scope.excludes(&suite.build.compiler) {
+            } else if let Some(note) =
+                rule.scopes.iter().find_map(|scope| scope.excludes(&suite.build.compiler))
+            {
                 expander.leave_out(rule, note);
             } else {
                 expander.apply(rule, file.package.as_deref()).with_context(|| rule.place())?;

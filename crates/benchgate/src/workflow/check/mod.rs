@@ -6,14 +6,16 @@ mod functions;
 mod measured;
 mod names;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use semver::Version;
 
 use super::{Counting, Options, Suite};
 use crate::build::Project;
 use crate::measure::{Engine, Machine, Runner, counts};
-use crate::model::results::{Note, Results, RuleKind};
+use crate::model::results::{Note, Results, RuleKind, Verdict};
 use crate::rules::{self, RulesFile};
 use crate::sys::{console, files};
 use measured::Counts;
@@ -40,6 +42,7 @@ pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
     results.rules = expansion.settled;
     measured::judge(engine, &expansion.cases, &counts, &mut results)?;
 
+    apply_known_breakage(&mut results, &files, &suite.build.compiler.version);
     results.rules.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     if !results.verdict().is_judged() {
         console::note(
@@ -47,6 +50,23 @@ pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
         );
     }
     Ok(results)
+}
+
+/// A rule that is known to be broken with this compiler fails nothing, and says when it holds.
+fn apply_known_breakage(results: &mut Results, files: &[RulesFile], version: &Version) {
+    let rules = files.iter().flat_map(|file| &file.rules);
+    let known = rules.filter(|rule| rule.known_broken.iter().any(|wanted| wanted.matches(version)));
+    let places: HashSet<_> = known.map(|rule| (&rule.file, rule.line)).collect();
+    for result in
+        results.rules.iter_mut().filter(|result| places.contains(&(&result.file, result.line)))
+    {
+        let note = match result.verdict {
+            Verdict::Fail => Note::KnownBroken,
+            Verdict::Pass => Note::NowFixed,
+            _ => continue,
+        };
+        (result.verdict, result.note) = (note.verdict(), Some(note));
+    }
 }
 
 fn load(named: Option<&Path>, options: &Options, project: &Project) -> Result<Vec<RulesFile>> {

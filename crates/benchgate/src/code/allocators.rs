@@ -25,6 +25,11 @@ pub fn does_the_allocating(path: &str) -> bool {
     allocates(path) && !name.starts_with("__rust_") && !name.starts_with("__rg_")
 }
 
+/// Whether it is the allocator that a program gets if it names none.
+pub fn is_default(path: &str) -> bool {
+    path.strip_prefix("__rustc::").unwrap_or(path) == "__rdl_alloc"
+}
+
 /// An empty function that the standard library calls before each new allocation, since Rust 1.88.
 /// The call stays even where the allocation is optimised away.
 pub fn is_marker(path: &str) -> bool {

@@ -74,8 +74,8 @@ pub struct Run {
 fn allocations(start_up: &Tally, timed: &Tally) -> Option<u64> {
     // Nothing is inlined from C, so a marker with no call is then an allocation that was optimised
     // away. Of an allocator in Rust, it could as well be an inlined one.
-    let all_reach_c =
-        start_up.c_allocator_calls >= START_UP_ALLOCATIONS.max(start_up.markers * 9 / 10);
+    let all_reach_c = start_up.uses_default_allocator
+        || start_up.c_allocator_calls >= START_UP_ALLOCATIONS.max(start_up.markers * 9 / 10);
     let all_are_calls =
         start_up.allocator_calls >= START_UP_ALLOCATIONS && timed.markers <= timed.allocations;
     (all_reach_c || all_are_calls).then_some(timed.allocations)

@@ -36,6 +36,8 @@ pub struct Tally {
     pub allocator_calls: u64,
     /// Those of them that go to a function written in C, such as `malloc`.
     pub c_allocator_calls: u64,
+    /// Whether the standard library's default allocator was called, which always calls the C library.
+    pub uses_default_allocator: bool,
     /// Calls to the standard library's marker of a new allocation.
     pub markers: u64,
 }
@@ -95,6 +97,7 @@ pub fn add(tally: &mut Tally, part: &str, executable: &str) -> Result<()> {
             tally.allocator_calls += count;
             tally.c_allocator_calls += count * u64::from(!name.contains("::"));
         }
+        tally.uses_default_allocator |= allocators::is_default(&name);
         tally.markers += count * u64::from(allocators::is_marker(callee));
     }
     Ok(())

@@ -1,11 +1,14 @@
 //! Registers `peers::WORK::TYPE::WHO::COUNT`: a slice of words, written in order.
 
+use std::fmt;
+
 use divan::counter::BytesCount;
 use divan::{Bencher, black_box};
 use stores::{Buffers, Word};
 
 /// Less than a vector, packets, and then sizes within, between and beyond the caches.
 const COUNTS: [usize; 10] = [1, 7, 29, 64, 101, 1001, 8192, 40_001, 200_001, 4_000_000];
+const PEERS: [&str; 4] = ["stores", "byteorder", "bytes", "memcpy"];
 
 fn main() {
     divan::main();
@@ -16,9 +19,9 @@ fn main() {
 enum Order {
     Big,
     Little,
-    Native,
 }
 
+/// Defines `$order::$word::WHO` for each word, from the names of each peer's own functions.
 macro_rules! kernels {
     ($order:ident($stores:ident, $byteorder:ident): $($word:ident $write_into:ident $put:ident),+) => {
         pub mod $order {$(
@@ -26,6 +29,8 @@ macro_rules! kernels {
                 use ::byteorder::ByteOrder;
                 use ::bytes::BufMut;
                 use zerocopy::IntoBytes;
+
+                pub const ALL: [crate::Kernel<$word>; 4] = [stores, byteorder, bytes, memcpy];
 
                 #[inline(never)]
                 pub fn stores(src: &[$word], dst: &mut [u8]) {
@@ -60,53 +65,79 @@ mod kernels {
         u16 write_u16_into put_u16_le, u32 write_u32_into put_u32_le, u64 write_u64_into put_u64_le);
 }
 
-/// A row gives the kernels, their byte order, and how far the destination lies past a cache line.
-macro_rules! works {
-    ($($work:ident $row:tt;)+) => {$(
-        mod $work {
-            works!(@word $row u16 u32 u64);
-        }
-    )+};
-    (@word $row:tt $($word:ident)+) => {$(
-        mod $word {
-            works!(@who $row $word: stores byteorder bytes);
-            works!(@who $row $word as Native: memcpy);
-        }
-    )+};
-    (@who ($kernels:ident, $order:ident, $offset:literal) $word:ident: $($who:ident)+) => {$(
-        #[divan::bench(args = crate::COUNTS, sample_count = 30)]
-        fn $who(bencher: divan::Bencher, count: usize) {
-            let kernel = crate::kernels::$kernels::$word::$who;
-            crate::time(bencher, count, kernel, crate::Order::$order, $offset);
-        }
-    )+};
-    (@who ($kernels:ident, $_:ident, $offset:literal) $word:ident as $order:ident: $who:ident) => {
-        works!(@who ($kernels, $order, $offset) $word: $who);
-    };
+type Kernel<T> = fn(&[T], &mut [u8]);
+
+/// A word, and each peer's kernel for it, in the order of [`PEERS`].
+trait Written: Word {
+    const BIG: [Kernel<Self>; 4];
+    const LITTLE: [Kernel<Self>; 4];
 }
 
-works! {
-    write_be(be, Big, 0);
-    write_be_misaligned(be, Big, 3);
-    write_le(le, Little, 0);
+impl Written for u16 {
+    const BIG: [Kernel<Self>; 4] = kernels::be::u16::ALL;
+    const LITTLE: [Kernel<Self>; 4] = kernels::le::u16::ALL;
 }
 
+impl Written for u32 {
+    const BIG: [Kernel<Self>; 4] = kernels::be::u32::ALL;
+    const LITTLE: [Kernel<Self>; 4] = kernels::le::u32::ALL;
+}
+
+impl Written for u64 {
+    const BIG: [Kernel<Self>; 4] = kernels::be::u64::ALL;
+    const LITTLE: [Kernel<Self>; 4] = kernels::le::u64::ALL;
+}
+
+/// Who writes how many values. It is shown as `WHO::COUNT`.
+#[derive(Clone, Copy)]
+struct Case {
+    peer: usize,
+    count: usize,
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}::{}", PEERS[self.peer], self.count)
+    }
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    (0..PEERS.len()).flat_map(|peer| COUNTS.map(|count| Case { peer, count }))
+}
+
+#[divan::bench(types = [u16, u32, u64], args = cases(), sample_count = 30)]
+fn write_be<T: Written>(bencher: Bencher, case: Case) {
+    time(bencher, case, T::BIG, Order::Big, 0);
+}
+
+#[divan::bench(types = [u16, u32, u64], args = cases(), sample_count = 30)]
+fn write_be_misaligned<T: Written>(bencher: Bencher, case: Case) {
+    time(bencher, case, T::BIG, Order::Big, 3);
+}
+
+#[divan::bench(types = [u16, u32, u64], args = cases(), sample_count = 30)]
+fn write_le<T: Written>(bencher: Bencher, case: Case) {
+    time(bencher, case, T::LITTLE, Order::Little, 0);
+}
+
+/// `offset` is how far the destination lies past a cache line.
 fn time<T: Word>(
     bencher: Bencher,
-    count: usize,
-    kernel: fn(&[T], &mut [u8]),
+    Case { peer, count }: Case,
+    kernels: [Kernel<T>; 4],
     order: Order,
     offset: usize,
 ) {
+    let kernel = kernels[peer];
     let mut buffers = Buffers::<T>::new(count, offset + count * T::BYTES);
     let (src, dst) = buffers.split();
     let dst = &mut dst[offset..];
     // The warm-up call also shows that every peer does the same work.
     kernel(src, dst);
-    let is_big = match order {
-        Order::Big => true,
-        Order::Little => false,
-        Order::Native => cfg!(target_endian = "big"),
+    let is_big = match (PEERS[peer], order) {
+        ("memcpy", _) => cfg!(target_endian = "big"),
+        (_, Order::Big) => true,
+        (_, Order::Little) => false,
     };
     let written = |(value, bytes): (&T, &[u8])| bytes == value.to_bytes(is_big).as_ref();
     assert!(src.iter().zip(dst.chunks_exact(T::BYTES)).all(written), "the output is wrong");

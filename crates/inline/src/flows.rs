@@ -33,12 +33,10 @@ fn val_to_box<Q: Value>(wrapper: &ValWrapper<Q>) -> u64 {
     by_box(Box::new(wrapper.field))
 }
 
-/// Defines each row's kernels, and `each_flow!(then)`, which hands the same rows to the macro
-/// `then` of the benchmarks or the tests.
-///
-/// Kernels are not generic, so each keeps a symbol of its own.
+/// Defines the two kernels of each flow, for each value type. Kernels are not generic, so that each
+/// keeps a symbol of its own.
 macro_rules! flows {
-    ($($group:ident($value:ident) $placements:tt: $($flow:ident($wrapper:ident))+;)+) => {
+    ($($group:ident($value:ident): $($flow:ident($wrapper:ident))+;)+) => {
         $(#[doc = concat!("The flows of [`", stringify!($value), "`].")]
         pub mod $group {
             use super::*;
@@ -60,24 +58,15 @@ macro_rules! flows {
                 }
             })+
         })+
-
-        #[doc(hidden)]
-        #[macro_export]
-        macro_rules! each_flow {
-            ($then:ident) => {
-                $then! { $($group($value) $placements: $($flow)+;)+ }
-            };
-        }
     };
 }
 
-// A value type, the placements that are timed, and the flows.
 flows! {
-    q32int(Q32int) [Heap, Scattered, Contiguous]:
+    q32int(Q32int):
         val_to_val(ValWrapper) val_to_ref(ValWrapper) val_to_box(ValWrapper)
         ref_to_val(RefWrapper) ref_to_ref(RefWrapper);
-    q64byte(Q64byte) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
-    q64int(Q64int) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
-    q64long(Q64long) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
-    q128int(Q128int) [Heap, Contiguous]: val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64byte(Q64byte): val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64int(Q64int): val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q64long(Q64long): val_to_val(ValWrapper) ref_to_val(RefWrapper);
+    q128int(Q128int): val_to_val(ValWrapper) ref_to_val(RefWrapper);
 }

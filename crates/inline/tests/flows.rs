@@ -5,7 +5,7 @@ use inline::{Contiguous, Heap, Placement, Q32int, Q128int, Scattered, Value};
 use zerocopy::IntoBytes;
 
 /// With random values, the sum changes if any byte of any element is dropped or read twice.
-fn check<P: Placement, Q: Value, W: From<Q>>(
+fn check_placement<P: Placement, Q: Value, W: From<Q>>(
     heap: fn(&[Box<W>]) -> u64,
     contiguous: fn(&[W]) -> u64,
 ) {
@@ -21,19 +21,49 @@ fn check<P: Placement, Q: Value, W: From<Q>>(
     }
 }
 
-macro_rules! flows {
-    ($($group:ident($value:ident) $timed:tt: $($flow:ident)+;)+) => {$(
-        #[test]
-        fn $group() {$({
-            use inline::$group::$flow::{contiguous, heap};
-            check::<Heap, inline::$value, _>(heap, contiguous);
-            check::<Scattered, inline::$value, _>(heap, contiguous);
-            check::<Contiguous, inline::$value, _>(heap, contiguous);
-        })+}
-    )+};
+fn check<Q: Value, W: From<Q>>(heap: fn(&[Box<W>]) -> u64, contiguous: fn(&[W]) -> u64) {
+    check_placement::<Heap, Q, W>(heap, contiguous);
+    check_placement::<Scattered, Q, W>(heap, contiguous);
+    check_placement::<Contiguous, Q, W>(heap, contiguous);
 }
 
-inline::each_flow!(flows);
+#[test]
+fn q32int() {
+    use inline::q32int::*;
+    check::<Q32int, _>(val_to_val::heap, val_to_val::contiguous);
+    check::<Q32int, _>(val_to_ref::heap, val_to_ref::contiguous);
+    check::<Q32int, _>(val_to_box::heap, val_to_box::contiguous);
+    check::<Q32int, _>(ref_to_val::heap, ref_to_val::contiguous);
+    check::<Q32int, _>(ref_to_ref::heap, ref_to_ref::contiguous);
+}
+
+#[test]
+fn q64byte() {
+    use inline::q64byte::*;
+    check::<inline::Q64byte, _>(val_to_val::heap, val_to_val::contiguous);
+    check::<inline::Q64byte, _>(ref_to_val::heap, ref_to_val::contiguous);
+}
+
+#[test]
+fn q64int() {
+    use inline::q64int::*;
+    check::<inline::Q64int, _>(val_to_val::heap, val_to_val::contiguous);
+    check::<inline::Q64int, _>(ref_to_val::heap, ref_to_val::contiguous);
+}
+
+#[test]
+fn q64long() {
+    use inline::q64long::*;
+    check::<inline::Q64long, _>(val_to_val::heap, val_to_val::contiguous);
+    check::<inline::Q64long, _>(ref_to_val::heap, ref_to_val::contiguous);
+}
+
+#[test]
+fn q128int() {
+    use inline::q128int::*;
+    check::<Q128int, _>(val_to_val::heap, val_to_val::contiguous);
+    check::<Q128int, _>(ref_to_val::heap, ref_to_val::contiguous);
+}
 
 #[test]
 fn element_i_holds_i() {

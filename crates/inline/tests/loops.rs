@@ -1,7 +1,7 @@
 //! The kernels without a call give the same answers in every form.
 
 use fastrand::Rng;
-use inline::width::{Entry, entries};
+use inline::width::{Bytes, Kernels, Width, entries};
 use inline::{
     Contiguous, Heap, Placement, Q32int, RcWrapper, RefWrapper, Scattered, ValWrapper, copy,
     nullable, set, sum,
@@ -27,8 +27,12 @@ fn sum_adds_every_field() {
             sum::flattened::heap(&place::<Heap, _>(&values)),
             sum::boxed::contiguous(&place::<Contiguous, _>(&values)),
             sum::boxed::heap(&place::<Scattered, _>(&values)),
+            sum::flattened_rolled::contiguous(&place::<Contiguous, _>(&values)),
+            sum::flattened_rolled::heap(&place::<Heap, _>(&values)),
+            sum::boxed_rolled::contiguous(&place::<Contiguous, _>(&values)),
+            sum::boxed_rolled::heap(&place::<Scattered, _>(&values)),
         ];
-        assert_eq!(sums, [u64::from(expected); 4]);
+        assert_eq!(sums, [u64::from(expected); 8]);
     }
 }
 
@@ -75,11 +79,7 @@ fn nullable_adds_the_fields_that_are_there() {
     assert!(!nullable::values(100, 50).is_sorted());
 }
 
-fn check_width<V: Clone + PartialEq>(
-    value: fn([u32; 2]) -> V,
-    scan: fn(&[Entry<V>]) -> u32,
-    sort: fn(&mut [Entry<V>], bool),
-) {
+fn check_kernels<V: Clone + PartialEq>(Kernels { value, scan, sort }: Kernels<V>) {
     let original = entries(101, value);
     let total: u64 = original.iter().map(|entry| u64::from(entry.keys[0])).sum();
     assert_eq!(scan(&original), total as u32);
@@ -91,15 +91,19 @@ fn check_width<V: Clone + PartialEq>(
     }
 }
 
-macro_rules! widths {
-    ($($module:ident $bytes:literal)+) => {$(
-        #[test]
-        fn $module() {
-            use inline::width::$module::{boxed, flattened};
-            check_width(|keys| [keys[0].into(); $bytes / 8], flattened::scan, flattened::sort);
-            check_width(|keys| Box::new([keys[0].into(); $bytes / 8]), boxed::scan, boxed::sort);
-        }
-    )+};
+fn check_width<W: Width>() {
+    check_kernels(W::FLATTENED);
+    check_kernels(W::BOXED);
 }
 
-inline::each_width!(widths);
+#[test]
+fn each_width_is_scanned_and_sorted() {
+    check_width::<Bytes<8>>();
+    check_width::<Bytes<16>>();
+    check_width::<Bytes<32>>();
+    check_width::<Bytes<64>>();
+    check_width::<Bytes<128>>();
+    check_width::<Bytes<256>>();
+    check_width::<Bytes<512>>();
+    check_width::<Bytes<1024>>();
+}

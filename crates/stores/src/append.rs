@@ -8,7 +8,7 @@ use crate::word::{Order, each_byte};
 use crate::{Mode, Word};
 
 probes! {
-    INTS, append_int_names: fn(&[u32], &mut Vec<u8>);
+    INTS: fn(&[u32], &mut Vec<u8>);
 
     /// A `push` for each byte, big-endian.
     int_be_push = push::<_, BE, M>;
@@ -25,7 +25,7 @@ probes! {
 }
 
 probes! {
-    LONGS, append_long_names: fn(&[u64], &mut Vec<u8>);
+    LONGS: fn(&[u64], &mut Vec<u8>);
 
     /// A `push` for each byte, big-endian.
     long_be_push = push::<_, BE, M>;

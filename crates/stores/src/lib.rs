@@ -25,15 +25,24 @@ pub mod set_char;
 pub mod set_int;
 pub mod set_long;
 
-read_probes! {
-    get_char(u16), get_char_names;
-    get_int(u32), get_int_names;
-    get_long(u64), get_long_names;
+/// Reads `u16` values, and returns their wrapping sum.
+pub mod get_char {
+    readers!(u16);
+}
+
+/// Reads `u32` values, and returns their wrapping sum.
+pub mod get_int {
+    readers!(u32);
+}
+
+/// Reads `u64` values, and returns their wrapping sum.
+pub mod get_long {
+    readers!(u64);
 }
 
 pub use buffers::{Buffers, PAGE};
-pub use mode::{Fenced, Mode, Plain, Scalar};
-pub use probe::Probe;
+pub use mode::{Fenced, Mode, Plain, Rolled, Scalar};
+pub use probe::{Probe, Variant};
 pub use readers::ReadKernel;
 pub use word::Word;
 

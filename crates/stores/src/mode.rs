@@ -1,65 +1,55 @@
-//! Store merging and vectorisation, on and off.
+//! Vectorisation, unrolling and store merging, turned off one after another.
 
 use std::sync::atomic::{Ordering, compiler_fence};
 
-use crate::Probe;
-
-/// Where a kernel has a compiler fence. A fence emits nothing, but no store is merged with
-/// another across it, and a loop that holds one is not vectorised.
+/// What the compiler may do to a kernel. Each mode forbids one thing more than the one before it,
+/// and none adds an instruction.
 pub trait Mode {
-    /// Whether a fence follows every partial store.
-    const FENCED: bool = false;
-    /// Whether a fence follows every whole value.
-    const SCALAR: bool = false;
-
-    /// The probe's kernel in this mode.
-    fn kernel<Kernel>(probe: Probe<Kernel>) -> Kernel;
-
-    /// Call after every partial store, the last too: an unrolled loop would otherwise merge it
-    /// with the next value's first.
+    /// Call after every partial store.
     #[inline(always)]
-    fn after_partial_store() {
-        if Self::FENCED {
-            compiler_fence(Ordering::SeqCst);
-        }
-    }
+    fn after_partial_store() {}
 
     /// Call after every whole value.
     #[inline(always)]
-    fn after_value() {
-        if Self::SCALAR {
-            compiler_fence(Ordering::SeqCst);
-        }
-    }
+    fn after_value() {}
 }
 
-/// The compiler may merge and vectorise.
+/// The compiler may merge, unroll and vectorise.
 pub struct Plain;
 
-/// The compiler may merge the stores of one value, but not vectorise.
+/// The compiler may merge the stores of one value and unroll the loop, but not vectorise it.
 pub struct Scalar;
 
-/// The compiler may neither merge a value's partial stores nor vectorise them.
+/// The compiler may merge the stores of one value. Each pass of the loop writes one value.
+pub struct Rolled;
+
+/// Each pass of the loop writes one value, and its partial stores stay apart.
 pub struct Fenced;
 
-impl Mode for Plain {
-    fn kernel<Kernel>(probe: Probe<Kernel>) -> Kernel {
-        probe.plain
+impl Mode for Plain {}
+
+impl Mode for Scalar {
+    #[inline(always)]
+    fn after_value() {
+        compiler_fence(Ordering::SeqCst);
     }
 }
 
-impl Mode for Scalar {
-    const SCALAR: bool = true;
-
-    fn kernel<Kernel>(probe: Probe<Kernel>) -> Kernel {
-        probe.scalar
+impl Mode for Rolled {
+    #[inline(always)]
+    fn after_value() {
+        suite::keep_loop_rolled();
     }
 }
 
 impl Mode for Fenced {
-    const FENCED: bool = true;
+    #[inline(always)]
+    fn after_partial_store() {
+        compiler_fence(Ordering::SeqCst);
+    }
 
-    fn kernel<Kernel>(probe: Probe<Kernel>) -> Kernel {
-        probe.fenced
+    #[inline(always)]
+    fn after_value() {
+        suite::keep_loop_rolled();
     }
 }

@@ -5,7 +5,7 @@ use crate::loops::nulls;
 use crate::writers::{Indexed, Raw};
 
 probes! {
-    PROBES, put_bytes4_names: fn(usize, &mut [u8]);
+    PROBES: fn(usize, &mut [u8]);
 
     /// Four checked bytes, at offset + 0..3. Java: `putBytes4`.
     indexed = nulls::<u8, Indexed, M>;

@@ -8,7 +8,7 @@ use crate::loops::{nulls, nulls_by_unit};
 use crate::writers::{Bytes, Raw, Unchecked, View};
 
 probes! {
-    PROBES, put_chars4_names: fn(usize, &mut [u8]);
+    PROBES: fn(usize, &mut [u8]);
 
     /// Eight checked bytes, big-endian. Java: `putChars4B`.
     be_bytes = nulls_by_unit::<u16, Bytes<BE>, M>;

@@ -10,50 +10,44 @@ use crate::word::{Order, each_byte};
 /// Reads this many values from the start of the bytes, and returns their wrapping sum.
 pub type ReadKernel<T> = fn(usize, &[u8]) -> T;
 
-/// Defines a group of the same probes for each width.
-macro_rules! read_probes {
-    ($($group:ident($word:ty), $names:ident;)+) => {$(read_probes! { @rows $group($word), $names;
-        /// Checked big-endian bytes.
-        be_bytes = Bytes<BE>;
-        /// Unchecked big-endian bytes.
-        be_bytes_unchecked = Unchecked<BE>;
-        /// Slice once, then big-endian bytes.
-        be_sliced = Sliced<BE>;
-        /// `from_be_bytes` of a slice.
-        be_copied = Copied<BE>;
-        /// One checked load through a big-endian zerocopy type.
-        be_view = View<BE>;
-        /// Checked little-endian bytes.
-        le_bytes = Bytes<LE>;
-        /// Unchecked little-endian bytes.
-        le_bytes_unchecked = Unchecked<LE>;
-        /// Slice once, then little-endian bytes.
-        le_sliced = Sliced<LE>;
-        /// `from_le_bytes` of a slice.
-        le_copied = Copied<LE>;
-        /// One checked load through a little-endian zerocopy type.
-        le_view = View<LE>;
-    })+};
-    (
-        @rows $group:ident($word:ty), $names:ident;
-        $($(#[$doc:meta])* $name:ident = $reader:ident<$order:ident>;)+
-    ) => {
-        export_names!($names: $($name)+);
-
-        #[doc = concat!("Reads `", stringify!($word), "` values, and returns their wrapping sum.")]
-        pub mod $group {
-            /// Every probe of this group, by name.
-            pub const PROBES: &[(&str, crate::ReadKernel<$word>)] =
-                &[$((stringify!($name), $name::plain)),+];
-
-            $($(#[$doc])* pub mod $name {
-                /// The kernel. Reads have no other mode.
-                #[inline(never)]
-                pub fn plain(count: usize, src: &[u8]) -> $word {
-                    crate::readers::sum::<_, crate::readers::$reader<zerocopy::$order>>(count, src)
-                }
-            })+
+/// Defines a module with a kernel for each way of reading a `$word`, and lists them in `PROBES`.
+macro_rules! readers {
+    ($word:ty) => {
+        readers! { $word:
+            /// Checked big-endian bytes.
+            be_bytes = Bytes<BE>;
+            /// Unchecked big-endian bytes.
+            be_bytes_unchecked = Unchecked<BE>;
+            /// Slice once, then big-endian bytes.
+            be_sliced = Sliced<BE>;
+            /// `from_be_bytes` of a slice.
+            be_copied = Copied<BE>;
+            /// One checked load through a big-endian zerocopy type.
+            be_view = View<BE>;
+            /// Checked little-endian bytes.
+            le_bytes = Bytes<LE>;
+            /// Unchecked little-endian bytes.
+            le_bytes_unchecked = Unchecked<LE>;
+            /// Slice once, then little-endian bytes.
+            le_sliced = Sliced<LE>;
+            /// `from_le_bytes` of a slice.
+            le_copied = Copied<LE>;
+            /// One checked load through a little-endian zerocopy type.
+            le_view = View<LE>;
         }
+    };
+    ($word:ty: $($(#[$doc:meta])* $name:ident = $reader:ident<$order:ident>;)+) => {
+        /// Every probe of this group, by name.
+        pub const PROBES: &[(&str, crate::ReadKernel<$word>)] =
+            &[$((stringify!($name), $name::plain)),+];
+
+        $($(#[$doc])* pub mod $name {
+            /// The kernel. Reads have no other mode.
+            #[inline(never)]
+            pub fn plain(count: usize, src: &[u8]) -> $word {
+                crate::readers::sum::<_, crate::readers::$reader<zerocopy::$order>>(count, src)
+            }
+        })+
     };
 }
 

@@ -6,7 +6,7 @@ use crate::loops::{packed, strided};
 use crate::writers::{Bytes, Raw, View};
 
 probes! {
-    PROBES, set_char_names: fn(&[u16], &mut [u8]);
+    PROBES: fn(&[u16], &mut [u8]);
 
     /// Checked big-endian bytes.
     be_bytes = packed::<_, Bytes<BE>, M>;

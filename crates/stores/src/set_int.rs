@@ -6,7 +6,7 @@ use crate::loops::{chunked, packed, summed};
 use crate::writers::{Bytes, Copied, Raw, Sliced, Swapped, Unchecked, View};
 
 probes! {
-    PROBES, set_int_names: fn(&[u32], &mut [u8]);
+    PROBES: fn(&[u32], &mut [u8]);
 
     /// Checked big-endian bytes.
     be_bytes = packed::<_, Bytes<BE>, M>;

@@ -6,7 +6,7 @@ use crate::loops::{chunked, packed};
 use crate::writers::{Bytes, Copied, Raw, Sliced, Swapped, Unchecked, View};
 
 probes! {
-    PROBES, set_long_names: fn(&[u64], &mut [u8]);
+    PROBES: fn(&[u64], &mut [u8]);
 
     /// Checked big-endian bytes. Java: `setLongB`.
     be_bytes = packed::<_, Bytes<BE>, M>;

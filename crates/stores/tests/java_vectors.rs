@@ -3,7 +3,7 @@
 
 use stores::{Probe, VALUES, put_bytes4, put_chars4, set_char, set_int, set_long};
 
-fn kernels<K: Copy>(probes: &[Probe<K>], name: &str) -> [K; 3] {
+fn kernels<K: Copy>(probes: &[Probe<K>], name: &str) -> [K; 4] {
     probes.iter().find(|probe| probe.name == name).expect(name).kernels()
 }
 
@@ -30,7 +30,7 @@ fn every_port_matches_the_java_in_every_mode() {
         let [group, probe, java, length, returned, head, hash] = fields[..] else {
             panic!("seven fields expected in {row}");
         };
-        for mode in 0..3 {
+        for mode in 0..4 {
             let dst = &mut vec![0xAA; length.parse().unwrap()];
             let result = match group {
                 "set_int" => kernels(set_int::PROBES, probe)[mode](&ints, dst),

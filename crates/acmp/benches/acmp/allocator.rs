@@ -1,4 +1,6 @@
-//! The global allocator, chosen by feature. With both features on, mimalloc wins.
+//! The global allocator, chosen by feature. With both features on, mimalloc wins. With no feature,
+//! it is the one that any program gets.
+#![cfg(any(feature = "mimalloc", feature = "jemalloc", feature = "count-allocations"))]
 
 #[cfg(feature = "mimalloc")]
 use mimalloc::MiMalloc as Chosen;

@@ -3,39 +3,74 @@
 mod allocator;
 mod elision;
 mod identity;
-mod reports;
 mod value;
 
 use acmp::{Object, probes};
-use divan::counter::ItemsCount;
 use divan::{Bencher, black_box};
+use suite::timing::{time_items, time_report, warm_then_time};
 
 /// How many of a hundred pairs point to one object.
 const PERCENTS: [usize; 3] = [0, 50, 100];
 
 fn main() {
-    divan::main();
+    suite::timing::main();
 }
 
-macro_rules! groups {
-    ($($group:ident)+) => {$(
-        mod $group {
-            use super::*;
+mod known_new {
+    use super::*;
 
-            #[divan::bench]
-            fn left(bencher: Bencher) {
-                time(bencher, probes::$group::left);
-            }
+    #[divan::bench]
+    fn left(bencher: Bencher) {
+        time(bencher, probes::known_new::left);
+    }
 
-            #[divan::bench]
-            fn right(bencher: Bencher) {
-                time(bencher, probes::$group::right);
-            }
-        }
-    )+};
+    #[divan::bench]
+    fn right(bencher: Bencher) {
+        time(bencher, probes::known_new::right);
+    }
 }
 
-groups!(known_new known_new_rc known_new_arc known_new_stack);
+mod known_new_rc {
+    use super::*;
+
+    #[divan::bench]
+    fn left(bencher: Bencher) {
+        time(bencher, probes::known_new_rc::left);
+    }
+
+    #[divan::bench]
+    fn right(bencher: Bencher) {
+        time(bencher, probes::known_new_rc::right);
+    }
+}
+
+mod known_new_arc {
+    use super::*;
+
+    #[divan::bench]
+    fn left(bencher: Bencher) {
+        time(bencher, probes::known_new_arc::left);
+    }
+
+    #[divan::bench]
+    fn right(bencher: Bencher) {
+        time(bencher, probes::known_new_arc::right);
+    }
+}
+
+mod known_new_stack {
+    use super::*;
+
+    #[divan::bench]
+    fn left(bencher: Bencher) {
+        time(bencher, probes::known_new_stack::left);
+    }
+
+    #[divan::bench]
+    fn right(bencher: Bencher) {
+        time(bencher, probes::known_new_stack::right);
+    }
+}
 
 #[divan::bench]
 fn known_new_static(bencher: Bencher) {
@@ -74,17 +109,16 @@ mod control {
     }
 }
 
+#[divan::bench(args = suite::forms(acmp::reports::ALL))]
+fn reports(bencher: Bencher, form: suite::Form) {
+    time_report(bencher, form);
+}
+
 fn time<Target: Default>(bencher: Bencher, kernel: impl Fn(&Target) -> bool) {
     let target = Box::<Target>::default();
     warm_then_time(bencher, || kernel(black_box(&target)));
 }
 
 fn time_pairs<Pair>(bencher: Bencher, pairs: &[Pair], kernel: fn(&[Pair]) -> usize) {
-    warm_then_time(bencher.counter(ItemsCount::new(pairs.len())), || kernel(black_box(pairs)));
-}
-
-fn warm_then_time<R>(bencher: Bencher, mut iteration: impl FnMut() -> R) {
-    // Divan has no warm-up, and one slow first call can fix its sample size at 1.
-    black_box(iteration());
-    bencher.bench_local(iteration);
+    time_items(bencher, pairs.len(), || kernel(black_box(pairs)));
 }

@@ -13,25 +13,6 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::Object;
 
-/// Defines `left` and `right` for a kind of pointer.
-macro_rules! both_ways {
-    ($target:ty, $fresh:expr, $same:path) => {
-        /// Is `target == fresh` folded?
-        #[inline(never)]
-        pub fn left(target: &$target) -> bool {
-            let fresh = $fresh;
-            $same(target, &fresh)
-        }
-
-        /// Is `fresh == target` folded?
-        #[inline(never)]
-        pub fn right(target: &$target) -> bool {
-            let fresh = $fresh;
-            $same(&fresh, target)
-        }
-    };
-}
-
 #[inline(always)]
 fn same(a: &Object, b: &Object) -> bool {
     ptr::eq(a, b)
@@ -40,25 +21,77 @@ fn same(a: &Object, b: &Object) -> bool {
 /// A fresh `Box`. Java: `ACmpBarriersKnownNew`.
 pub mod known_new {
     use super::*;
-    both_ways!(Object, Box::new(Object(0)), same);
+
+    /// Is `target == fresh` folded?
+    #[inline(never)]
+    pub fn left(target: &Object) -> bool {
+        let fresh = Box::new(Object(0));
+        same(target, &fresh)
+    }
+
+    /// Is `fresh == target` folded?
+    #[inline(never)]
+    pub fn right(target: &Object) -> bool {
+        let fresh = Box::new(Object(0));
+        same(&fresh, target)
+    }
 }
 
 /// A fresh `Rc`.
 pub mod known_new_rc {
     use super::*;
-    both_ways!(Rc<Object>, Rc::new(Object(0)), Rc::ptr_eq);
+
+    /// Is `target == fresh` folded?
+    #[inline(never)]
+    pub fn left(target: &Rc<Object>) -> bool {
+        let fresh = Rc::new(Object(0));
+        Rc::ptr_eq(target, &fresh)
+    }
+
+    /// Is `fresh == target` folded?
+    #[inline(never)]
+    pub fn right(target: &Rc<Object>) -> bool {
+        let fresh = Rc::new(Object(0));
+        Rc::ptr_eq(&fresh, target)
+    }
 }
 
 /// A fresh `Arc`.
 pub mod known_new_arc {
     use super::*;
-    both_ways!(Arc<Object>, Arc::new(Object(0)), Arc::ptr_eq);
+
+    /// Is `target == fresh` folded?
+    #[inline(never)]
+    pub fn left(target: &Arc<Object>) -> bool {
+        let fresh = Arc::new(Object(0));
+        Arc::ptr_eq(target, &fresh)
+    }
+
+    /// Is `fresh == target` folded?
+    #[inline(never)]
+    pub fn right(target: &Arc<Object>) -> bool {
+        let fresh = Arc::new(Object(0));
+        Arc::ptr_eq(&fresh, target)
+    }
 }
 
 /// A fresh local.
 pub mod known_new_stack {
     use super::*;
-    both_ways!(Object, Object(0), same);
+
+    /// Is `target == fresh` folded?
+    #[inline(never)]
+    pub fn left(target: &Object) -> bool {
+        let fresh = Object(0);
+        same(target, &fresh)
+    }
+
+    /// Is `fresh == target` folded?
+    #[inline(never)]
+    pub fn right(target: &Object) -> bool {
+        let fresh = Object(0);
+        same(&fresh, target)
+    }
 }
 
 /// Where [`known_new_static`] finds its target.

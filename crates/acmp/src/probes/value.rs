@@ -30,31 +30,48 @@ impl From<u64> for Large {
     }
 }
 
-macro_rules! kernels {
-    ($($size:ident($value:ident)),+) => {$(
-        #[doc = concat!("Compares [`", stringify!($value), "`] values.")]
-        pub mod $size {
-            use super::*;
+/// Compares [`Small`] values.
+pub mod small {
+    use super::*;
 
-            /// The derived `==` of the values.
-            #[inline(never)]
-            pub fn derived(pairs: &[(Rc<$value>, Rc<$value>)]) -> usize {
-                count(pairs, |left, right| **left == **right)
-            }
+    /// The derived `==` of the values.
+    #[inline(never)]
+    pub fn derived(pairs: &[(Rc<Small>, Rc<Small>)]) -> usize {
+        count(pairs, |left, right| **left == **right)
+    }
 
-            /// A comparison of their bytes.
-            #[inline(never)]
-            pub fn bytes(pairs: &[(Rc<$value>, Rc<$value>)]) -> usize {
-                count(pairs, |left, right| left.as_bytes() == right.as_bytes())
-            }
+    /// A comparison of their bytes.
+    #[inline(never)]
+    pub fn bytes(pairs: &[(Rc<Small>, Rc<Small>)]) -> usize {
+        count(pairs, |left, right| left.as_bytes() == right.as_bytes())
+    }
 
-            /// The `==` of `Rc<T: Eq>`, which tries the pointers first.
-            #[inline(never)]
-            pub fn rc(pairs: &[(Rc<$value>, Rc<$value>)]) -> usize {
-                count(pairs, |left, right| left == right)
-            }
-        }
-    )+};
+    /// The `==` of `Rc<T: Eq>`, which tries the pointers first.
+    #[inline(never)]
+    pub fn rc(pairs: &[(Rc<Small>, Rc<Small>)]) -> usize {
+        count(pairs, |left, right| left == right)
+    }
 }
 
-kernels!(small(Small), large(Large));
+/// Compares [`Large`] values.
+pub mod large {
+    use super::*;
+
+    /// The derived `==` of the values.
+    #[inline(never)]
+    pub fn derived(pairs: &[(Rc<Large>, Rc<Large>)]) -> usize {
+        count(pairs, |left, right| **left == **right)
+    }
+
+    /// A comparison of their bytes.
+    #[inline(never)]
+    pub fn bytes(pairs: &[(Rc<Large>, Rc<Large>)]) -> usize {
+        count(pairs, |left, right| left.as_bytes() == right.as_bytes())
+    }
+
+    /// The `==` of `Rc<T: Eq>`, which tries the pointers first.
+    #[inline(never)]
+    pub fn rc(pairs: &[(Rc<Large>, Rc<Large>)]) -> usize {
+        count(pairs, |left, right| left == right)
+    }
+}

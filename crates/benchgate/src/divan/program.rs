@@ -132,6 +132,7 @@ impl Program {
         for name in settings {
             command.env_remove(name);
         }
+        command.env("BENCHGATE", "1");
         command
     }
 }

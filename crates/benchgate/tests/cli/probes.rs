@@ -7,9 +7,12 @@ use std::process::Command;
 use crate::support::{Exits, WORKSPACE, suites, target_dir};
 
 /// What the suites export besides kernels.
-const HELPERS: [&str; 4] = [
+const HELPERS: [&str; 7] = [
+    "inline::reports::eq_byte_tuple::are_equal",
+    "inline::reports::eq_byte_tuple::have_equal_bytes",
+    "inline::reports::eq_four_bools::are_equal",
+    "inline::reports::eq_four_bools::have_equal_bytes",
     "inline::loops::nullable::values",
-    "inline::reports::rebuilt_struct::length",
     "stores::bulk::Path::fastest",
     "stores::bulk::Path::narrow",
 ];

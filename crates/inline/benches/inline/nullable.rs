@@ -2,22 +2,33 @@
 
 use divan::{Bencher, black_box};
 use inline::{Q32int, nullable};
+use suite::timing::time_items;
 
-use crate::{MIN_TIME, SAMPLES, SIZES, time};
+use crate::{SAMPLES, SIZES};
 
-macro_rules! forms {
-    ($($form:ident: $field:expr;)+) => {$(
-        #[divan::bench(consts = [0, 50, 100], args = SIZES, sample_count = SAMPLES, min_time = MIN_TIME)]
-        fn $form<const PERCENT: usize>(bencher: Bencher, size: usize) {
-            let values = nullable::values(size, PERCENT);
-            let fields: Vec<_> = values.iter().map(|value| value.map($field)).collect();
-            time(bencher, size, || nullable::$form(black_box(&fields)));
-        }
-    )+};
+#[divan::bench(consts = [0, 50, 100], args = SIZES, sample_count = SAMPLES)]
+fn tagged<const PERCENT: usize>(bencher: Bencher, size: usize) {
+    time(bencher, size, PERCENT, |value| Q32int([value.get()]), nullable::tagged);
 }
 
-forms! {
-    tagged: |value| Q32int([value.get()]);
-    non_zero: std::convert::identity;
-    boxed: |value| Box::new(Q32int([value.get()]));
+#[divan::bench(consts = [0, 50, 100], args = SIZES, sample_count = SAMPLES)]
+fn non_zero<const PERCENT: usize>(bencher: Bencher, size: usize) {
+    time(bencher, size, PERCENT, |value| value, nullable::non_zero);
+}
+
+#[divan::bench(consts = [0, 50, 100], args = SIZES, sample_count = SAMPLES)]
+fn boxed<const PERCENT: usize>(bencher: Bencher, size: usize) {
+    time(bencher, size, PERCENT, |value| Box::new(Q32int([value.get()])), nullable::boxed);
+}
+
+fn time<Field>(
+    bencher: Bencher,
+    size: usize,
+    percent: usize,
+    field: fn(std::num::NonZeroI32) -> Field,
+    kernel: impl Fn(&[Option<Field>]) -> i32,
+) {
+    let fields: Vec<_> =
+        nullable::values(size, percent).iter().map(|value| value.map(field)).collect();
+    time_items(bencher, size, || kernel(black_box(&fields)));
 }

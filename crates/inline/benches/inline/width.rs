@@ -1,48 +1,64 @@
 //! Registers `inline::width::WORK::FORM::BYTES`.
 
 use divan::{Bencher, black_box};
-use inline::width::{Entry, entries};
+use inline::width::{Bytes, Kernels, WIDTHS, Width, entries};
+use suite::timing::time_items;
+
+use crate::SAMPLES;
 
 /// A million of the widest would take a gigabyte.
 const SIZE: usize = 10_000;
 
-macro_rules! widths {
-    ($($module:ident $bytes:literal)+) => {
-        mod scan {
-            widths!(@form scan flattened std::convert::identity; $($module $bytes)+);
-            widths!(@form scan boxed Box::new; $($module $bytes)+);
-        }
+mod scan {
+    use super::*;
 
-        mod sort {
-            widths!(@form sort flattened std::convert::identity; $($module $bytes)+);
-            widths!(@form sort boxed Box::new; $($module $bytes)+);
-        }
-    };
-    (@form $work:ident $form:ident $hold:expr; $($module:ident $bytes:literal)+) => {
-        #[divan::bench(args = [$($bytes),+], sample_count = crate::SAMPLES)]
-        fn $form(bencher: divan::Bencher, bytes: usize) {
-            match bytes {
-                $($bytes => {
-                    let entries = super::entries(super::SIZE, |_| $hold([7; $bytes / 8]));
-                    super::$work(bencher, entries, inline::width::$module::$form::$work);
-                })+
-                _ => unreachable!("the arguments come from the same rows"),
-            }
-        }
-    };
+    #[divan::bench(consts = WIDTHS, sample_count = SAMPLES)]
+    fn flattened<const BYTES: usize>(bencher: Bencher)
+    where
+        Bytes<BYTES>: Width,
+    {
+        time_scan(bencher, Bytes::<BYTES>::FLATTENED);
+    }
+
+    #[divan::bench(consts = WIDTHS, sample_count = SAMPLES)]
+    fn boxed<const BYTES: usize>(bencher: Bencher)
+    where
+        Bytes<BYTES>: Width,
+    {
+        time_scan(bencher, Bytes::<BYTES>::BOXED);
+    }
 }
 
-inline::each_width!(widths);
+mod sort {
+    use super::*;
 
-fn scan<V>(bencher: Bencher, entries: Vec<Entry<V>>, kernel: fn(&[Entry<V>]) -> u32) {
-    crate::time(bencher, SIZE, || kernel(black_box(&entries)));
+    #[divan::bench(consts = WIDTHS, sample_count = SAMPLES)]
+    fn flattened<const BYTES: usize>(bencher: Bencher)
+    where
+        Bytes<BYTES>: Width,
+    {
+        time_sort(bencher, Bytes::<BYTES>::FLATTENED);
+    }
+
+    #[divan::bench(consts = WIDTHS, sample_count = SAMPLES)]
+    fn boxed<const BYTES: usize>(bencher: Bencher)
+    where
+        Bytes<BYTES>: Width,
+    {
+        time_sort(bencher, Bytes::<BYTES>::BOXED);
+    }
+}
+
+fn time_scan<Value>(bencher: Bencher, kernels: Kernels<Value>) {
+    let entries = entries(SIZE, kernels.value);
+    time_items(bencher, SIZE, || (kernels.scan)(black_box(&entries)));
 }
 
 /// Sorts by each key in turn, so that every iteration finds the entries shuffled.
-fn sort<V>(bencher: Bencher, mut entries: Vec<Entry<V>>, kernel: fn(&mut [Entry<V>], bool)) {
-    let mut by_second = false;
-    crate::time(bencher, SIZE, || {
+fn time_sort<Value>(bencher: Bencher, kernels: Kernels<Value>) {
+    let (mut entries, mut by_second) = (entries(SIZE, kernels.value), false);
+    time_items(bencher, SIZE, || {
         by_second = !by_second;
-        kernel(black_box(&mut entries), by_second);
+        (kernels.sort)(black_box(&mut entries), by_second);
     });
 }

@@ -16,56 +16,96 @@ pub fn entries<Value>(size: usize, value: impl Fn([u32; 2]) -> Value) -> Vec<Ent
     keys.map(|keys| Entry { keys, value: value(keys) }).collect()
 }
 
+#[inline(always)]
+fn scan<Value>(entries: &[Entry<Value>]) -> u32 {
+    entries.iter().fold(0, |sum, entry| sum.wrapping_add(entry.keys[0]))
+}
+
+#[inline(always)]
+fn sort<Value>(entries: &mut [Entry<Value>], by_second: bool) {
+    entries.sort_unstable_by_key(|entry| entry.keys[usize::from(by_second)]);
+}
+
+/// The kernels for one kind of value.
+pub struct Kernels<Value> {
+    /// Makes a value from an entry's keys.
+    pub value: fn([u32; 2]) -> Value,
+    /// The wrapping sum of every first key.
+    pub scan: fn(&[Entry<Value>]) -> u32,
+    /// Sorts by the first key or, if told to, the second.
+    pub sort: fn(&mut [Entry<Value>], bool),
+}
+
+/// A width, as a type.
+pub struct Bytes<const BYTES: usize>;
+
+/// Leads from a width to its kernels, which are not generic, so that each has a symbol.
+pub trait Width {
+    /// An array of words of that width.
+    type Value: Clone + PartialEq;
+    /// For a value in the entry itself.
+    const FLATTENED: Kernels<Self::Value>;
+    /// For a value in a box.
+    const BOXED: Kernels<Box<Self::Value>>;
+}
+
+/// Defines the module `$form`, with [`scan`] and [`sort`] for one type of value.
 macro_rules! kernels {
     ($form:ident: $value:ty) => {
         #[doc = concat!("The value is ", stringify!($form), ".")]
         pub mod $form {
-            use crate::width::Entry;
+            use crate::width::{self, Entry};
 
-            /// The wrapping sum of every first key.
+            /// See [`Kernels::scan`](width::Kernels::scan).
             #[inline(never)]
             pub fn scan(entries: &[Entry<$value>]) -> u32 {
-                entries.iter().fold(0, |sum, entry| sum.wrapping_add(entry.keys[0]))
+                width::scan(entries)
             }
 
-            /// Sorts by the first key or the second.
+            /// See [`Kernels::sort`](width::Kernels::sort).
             #[inline(never)]
             pub fn sort(entries: &mut [Entry<$value>], by_second: bool) {
-                entries.sort_unstable_by_key(|entry| entry.keys[usize::from(by_second)]);
+                width::sort(entries, by_second)
             }
         }
     };
 }
 
-/// Defines each width's kernels, and `each_width!(then)`, which hands the same rows to the macro
-/// `then` of the benchmarks or the tests.
+/// Defines a module of kernels for each width, and its [`Width`].
 macro_rules! widths {
-    ($($module:ident $bytes:literal)+) => {
-        $(
-            #[doc = concat!("Values of ", $bytes, " bytes.")]
-            pub mod $module {
-                kernels!(flattened: [u64; $bytes / 8]);
-                kernels!(boxed: Box<[u64; $bytes / 8]>);
-            }
-        )+
+    ($($module:ident = $bytes:literal),+) => {
+        /// The bytes of each value that is measured.
+        pub const WIDTHS: &[usize] = &[$($bytes),+];
 
-        #[doc(hidden)]
-        #[macro_export]
-        macro_rules! each_width {
-            ($then:ident) => {
-                $then! { $($module $bytes)+ }
-            };
+        $(#[doc = concat!("Values of ", $bytes, " bytes.")]
+        pub mod $module {
+            kernels!(flattened: [u64; $bytes / 8]);
+            kernels!(boxed: Box<[u64; $bytes / 8]>);
         }
+
+        impl Width for Bytes<$bytes> {
+            type Value = [u64; $bytes / 8];
+            const FLATTENED: Kernels<Self::Value> = Kernels {
+                value: |keys| [keys[0].into(); $bytes / 8],
+                scan: $module::flattened::scan,
+                sort: $module::flattened::sort,
+            };
+            const BOXED: Kernels<Box<Self::Value>> = Kernels {
+                value: |keys| Box::new([keys[0].into(); $bytes / 8]),
+                scan: $module::boxed::scan,
+                sort: $module::boxed::sort,
+            };
+        })+
     };
 }
 
-widths! {
-    of_8 8
-    of_16 16
-    of_32 32
-    of_64 64
-    of_128 128
-    of_256 256
-    of_512 512
-    of_1024 1024
-}
+widths!(
+    of_8 = 8,
+    of_16 = 16,
+    of_32 = 32,
+    of_64 = 64,
+    of_128 = 128,
+    of_256 = 256,
+    of_512 = 512,
+    of_1024 = 1024
+);

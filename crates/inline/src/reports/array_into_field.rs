@@ -1,24 +1,20 @@
 //! Is an array that a function returns built in the field that it is assigned to?
 //! <https://github.com/rust-lang/rust/issues/45663>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "inline::reports::array_into_field::reported"
+//! never_calls = "memcpy"
+//! known_broken = "*"
+//! ```
+
+use suite::{Kernels, Report, each};
 
 /// A tag, and an array too large to be copied without a call.
+#[derive(Debug, PartialEq)]
 pub struct Packet {
-    /// Not written.
-    pub tag: u8,
-    /// Filled with one byte.
-    pub body: [u8; 200],
-}
-
-/// Assigns the returned array.
-#[inline(never)]
-pub fn reported(byte: u8, dst: &mut Packet) {
-    dst.body = filled(byte);
-}
-
-/// Lends the field out to be filled.
-#[inline(never)]
-pub fn twin(byte: u8, dst: &mut Packet) {
-    fill(byte, &mut dst.body);
+    tag: u8,
+    body: [u8; 200],
 }
 
 #[inline(never)]
@@ -31,11 +27,21 @@ fn fill(byte: u8, body: &mut [u8; 200]) {
     *body = [byte; 200];
 }
 
-#[test]
-fn both_fill_only_the_body() {
-    for kernel in [reported, twin] {
-        let mut dst = Packet { tag: 1, body: [2; 200] };
-        kernel(3, &mut dst);
-        assert_eq!((dst.tag, dst.body), (1, [3; 200]));
-    }
+/// Assigns the returned array.
+#[inline(never)]
+pub fn reported(inputs: &[u8], outputs: &mut [Packet]) {
+    each(inputs, outputs, |&byte, dst| dst.body = filled(byte));
 }
+
+/// Lends the field out to be filled.
+#[inline(never)]
+pub fn twin(inputs: &[u8], outputs: &mut [Packet]) {
+    each(inputs, outputs, |&byte, dst| fill(byte, &mut dst.body));
+}
+
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| (rng.u8(..), Packet { tag: 1, body: [0; 200] }),
+    reported,
+    twin,
+};

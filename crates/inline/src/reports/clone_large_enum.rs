@@ -1,5 +1,16 @@
 //! Does the derived `clone` of a large enum copy its plain variants in one way?
 //! <https://github.com/rust-lang/rust/issues/47796>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "inline::reports::clone_large_enum::reported"
+//! versus = "inline::reports::clone_large_enum::twin"
+//! max_extra_instructions = 4
+//! known_broken = "<1.89"
+//! ```
+
+use fastrand::Rng;
+use suite::{Kernels, Report, each};
 
 /// Only `Boxed` owns anything.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,27 +29,42 @@ pub enum Token {
     Boxed(Box<u64>),
 }
 
+#[inline]
+fn plain_token(rng: &mut Rng) -> Token {
+    use Token::*;
+    let n = rng.u8(..);
+    let all = [
+        Empty,
+        Flag(n > 127),
+        Byte(n),
+        Short(n.into()),
+        Int(n.into()),
+        Long(n.into()),
+        Char(n.into()),
+        Range(n.into(), 7),
+        Colour(n, 8, 9),
+        Span(n.into(), 10),
+    ];
+    all[rng.usize(..all.len())].clone()
+}
+
 /// The derived clone: a case for each variant.
 #[inline(never)]
-pub fn reported(token: &Token) -> Token {
-    token.clone()
+pub fn reported(inputs: &[Token], outputs: &mut [Token]) {
+    each(inputs, outputs, |token, copy| *copy = token.clone());
 }
 
 /// One case for the box, and one copy for all the rest.
 #[inline(never)]
-pub fn twin(token: &Token) -> Token {
-    match token {
-        Token::Boxed(value) => Token::Boxed(value.clone()),
-        // SAFETY: every other variant holds only `Copy` fields, so nothing is dropped twice.
-        plain => unsafe { std::ptr::read(plain) },
-    }
+pub fn twin(inputs: &[Token], outputs: &mut [Token]) {
+    each(inputs, outputs, |token, copy| {
+        *copy = match token {
+            Token::Boxed(value) => Token::Boxed(value.clone()),
+            // SAFETY: every other variant holds only `Copy` fields, so nothing is dropped twice.
+            plain => unsafe { std::ptr::read(plain) },
+        }
+    });
 }
 
-#[test]
-fn both_keep_every_variant() {
-    use Token::*;
-    let plain = [Empty, Flag(true), Byte(1), Short(2), Int(3), Long(4), Char('5'), Range(6, 7)];
-    for token in plain.iter().chain(&[Colour(8, 9, 10), Span(11, 12), Boxed(Box::new(13))]) {
-        assert_eq!([&reported(token), &twin(token)], [token; 2]);
-    }
-}
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| (plain_token(rng), Token::Empty), reported, twin };

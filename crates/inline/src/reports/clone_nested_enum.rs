@@ -1,50 +1,53 @@
 //! Is the derived `clone` of a nested enum a plain copy?
 //! <https://github.com/rust-lang/rust/issues/69174>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "inline::reports::clone_nested_enum::reported"
+//! versus = "inline::reports::clone_nested_enum::twin"
+//! max_extra_instructions = 1
+//! ```
+#![expect(missing_docs, reason = "the variants mean nothing")]
 
-/// Defines the same enums with other derives.
-macro_rules! shapes {
-    ($module:ident: $($derive:ident),+) => {
-        #[doc = concat!("With `", stringify!($($derive),+), "`.")]
-        #[expect(missing_docs, reason = "the variants mean nothing")]
-        pub mod $module {
-            #[derive($($derive),+, Debug, PartialEq)]
-            pub enum Inner { Count(u8), Flag(bool) }
+use suite::{Kernels, Report, each};
 
-            #[derive($($derive),+, Debug, PartialEq)]
-            pub enum Outer { Nested(Inner), Byte(u8) }
-
-            impl From<u8> for Outer {
-                fn from(seed: u8) -> Self {
-                    match seed % 3 {
-                        0 => Self::Nested(Inner::Count(seed)),
-                        1 => Self::Nested(Inner::Flag(seed % 2 == 0)),
-                        _ => Self::Byte(seed),
-                    }
-                }
-            }
-        }
-    };
+#[derive(Clone, Debug, PartialEq)]
+pub enum Inner {
+    Count(u8),
+    Flag(bool),
 }
 
-shapes!(cloned: Clone);
-shapes!(copied: Clone, Copy);
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outer {
+    Nested(Inner),
+    Byte(u8),
+}
 
 /// Clones an enum that is not `Copy`.
 #[inline(never)]
-pub fn reported(value: &cloned::Outer) -> cloned::Outer {
-    value.clone()
+pub fn reported(inputs: &[Outer], outputs: &mut [Outer]) {
+    each(inputs, outputs, |value, copy| *copy = value.clone());
 }
 
-/// Copies one that is.
+/// Copies its bytes, as `Copy` would.
 #[inline(never)]
-pub fn twin(value: &copied::Outer) -> copied::Outer {
-    *value
+pub fn twin(inputs: &[Outer], outputs: &mut [Outer]) {
+    each(inputs, outputs, |value, copy| {
+        // SAFETY: a `Outer` owns nothing, so nothing is dropped twice.
+        *copy = unsafe { std::ptr::read(value) };
+    });
 }
 
-#[test]
-fn both_keep_every_variant() {
-    for seed in 0..=255 {
-        assert_eq!(reported(&seed.into()), seed.into());
-        assert_eq!(twin(&seed.into()), seed.into());
-    }
-}
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| {
+        let all = [
+            Outer::Nested(Inner::Count(rng.u8(..))),
+            Outer::Nested(Inner::Flag(rng.bool())),
+            Outer::Byte(rng.u8(..)),
+        ];
+        (all[rng.usize(..3)].clone(), Outer::Byte(0))
+    },
+    reported,
+    twin,
+};

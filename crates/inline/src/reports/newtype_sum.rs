@@ -1,33 +1,40 @@
 //! Is a sum over a `u32` newtype vectorised, as one over `u32` is?
 //! <https://github.com/rust-lang/rust/issues/24963>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "inline::reports::newtype_sum::reported"
+//! vector = true
+//! ```
+
+use suite::{Kernels, Report, each};
+use zerocopy::{Immutable, IntoBytes};
 
 /// A `u32` under another name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Metres(pub u32);
-
-impl From<u32> for Metres {
-    fn from(value: u32) -> Self {
-        Self(value)
-    }
-}
+#[derive(Clone, Copy, IntoBytes, Immutable)]
+#[repr(transparent)]
+pub struct Metres(u32);
 
 /// Folds the newtype.
 #[inline(never)]
-pub fn reported(values: &[Metres]) -> Metres {
-    values.iter().fold(Metres(0), |sum, value| Metres(sum.0.wrapping_add(value.0)))
+pub fn reported(inputs: &[[Metres; 500]], outputs: &mut [u32]) {
+    each(inputs, outputs, |values, sum| {
+        *sum = values.iter().fold(Metres(0), |sum, value| Metres(sum.0.wrapping_add(value.0))).0
+    });
 }
 
 /// Folds the bare integer.
 #[inline(never)]
-pub fn twin(values: &[u32]) -> u32 {
-    values.iter().fold(0, |sum, &value| sum.wrapping_add(value))
+pub fn twin(inputs: &[[Metres; 500]], outputs: &mut [u32]) {
+    each(inputs, outputs, |values, sum| {
+        let values: &[u32; 500] = zerocopy::transmute_ref!(values);
+        *sum = values.iter().fold(0, |sum: u32, &value| sum.wrapping_add(value));
+    });
 }
 
-#[test]
-fn both_add_up_every_value() {
-    for count in 0..70 {
-        let sum = count * (count + 1) / 2;
-        assert_eq!(reported(&Vec::from_iter((1..=count).map(Metres))), Metres(sum));
-        assert_eq!(twin(&Vec::from_iter(1..=count)), sum);
-    }
-}
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| (std::array::from_fn(|_| Metres(rng.u32(..))), 0),
+    reported,
+    twin,
+};

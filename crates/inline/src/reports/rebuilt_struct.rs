@@ -1,21 +1,27 @@
 //! Is a struct that is rebuilt field by field left where it is?
 //! <https://github.com/rust-lang/rust/issues/135786>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "inline::reports::rebuilt_struct::reported"
+//! versus = "inline::reports::rebuilt_struct::twin"
+//! max_extra_instructions = 1
+//! known_broken = "<1.93"
+//! ```
+
+use suite::{Kernels, Report, each};
 
 /// Too large to be passed in registers.
-#[derive(Debug)]
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Parts<'a> {
-    /// The first part.
-    pub head: &'a [u8],
-    /// The second.
-    pub body: &'a [u8],
-    /// The third.
-    pub tail: &'a [u8],
+    head: &'a [u8],
+    body: &'a [u8],
+    tail: &'a [u8],
 }
 
-/// Moves each field into a new struct, and lends that.
 #[inline(never)]
-pub fn reported(parts: Parts) -> usize {
+fn lend_rebuilt(parts: Parts) -> usize {
     length(&rebuild(parts))
 }
 
@@ -24,21 +30,36 @@ fn rebuild(parts: Parts) -> Parts {
     Parts { head: parts.head, body: parts.body, tail: parts.tail }
 }
 
-/// Lends the struct that it was given.
 #[inline(never)]
-pub fn twin(parts: Parts) -> usize {
+fn lend(parts: Parts) -> usize {
     length(&parts)
 }
 
-/// Public, so that LLVM cannot change how it takes its argument.
+/// `black_box` keeps LLVM from changing how it takes its argument.
 #[inline(never)]
-pub fn length(parts: &Parts) -> usize {
+fn length(parts: &Parts) -> usize {
+    let parts = std::hint::black_box(parts);
     parts.head.len() + parts.body.len() + parts.tail.len()
 }
 
-#[test]
-fn both_see_every_field() {
-    for kernel in [reported, twin] {
-        assert_eq!(kernel(Parts { head: &[0; 1], body: &[0; 20], tail: &[0; 300] }), 321);
-    }
+/// Moves each field into a new struct, and lends that.
+#[inline(never)]
+pub fn reported(inputs: &[Parts<'static>], outputs: &mut [usize]) {
+    each(inputs, outputs, |&parts, total| *total = lend_rebuilt(parts));
 }
+
+/// Lends the struct that it was given.
+#[inline(never)]
+pub fn twin(inputs: &[Parts<'static>], outputs: &mut [usize]) {
+    each(inputs, outputs, |&parts, total| *total = lend(parts));
+}
+
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| {
+        let [head, body, tail] = [(); 3].map(|()| &[7; 99][..rng.usize(..99)]);
+        (Parts { head, body, tail }, 0)
+    },
+    reported,
+    twin,
+};

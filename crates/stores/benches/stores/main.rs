@@ -1,74 +1,89 @@
-//! Registers each probe as `stores::GROUP::PROBE::MODE`.
-
-mod reports;
+//! Each group is one function, and each of its probes is an argument: `stores::GROUP::PROBE::MODE`.
 
 use divan::counter::BytesCount;
 use divan::{Bencher, black_box};
-use stores::{Buffers, Fenced, Mode, PAGE, Plain, ReadKernel, Scalar, VALUES, Word};
+use stores::{Buffers, PAGE, Probe, ReadKernel, VALUES, Variant, Word};
+use suite::timing::{time_report, warm_then_time};
 use zerocopy::IntoBytes;
 
+type ValuesKernel<T> = fn(&[T], &mut [u8]) -> usize;
+type TextKernel = fn(usize, &mut [u8]) -> usize;
+type AppendKernel<T> = fn(&[T], &mut Vec<u8>) -> usize;
+
 fn main() {
-    divan::main();
+    suite::timing::main();
 }
 
-/// Registers each writer in every mode, to be timed by `$time`.
-macro_rules! writers {
-    (($group:ident, $time:expr) $($probe:ident)+) => {$(
-        #[divan::bench(types = [Plain, Scalar, Fenced])]
-        fn $probe<M: Mode>(bencher: Bencher) {
-            $time(bencher, M::kernel(stores::$group::$probe::PROBE));
-        }
-    )+};
+#[divan::bench(args = Probe::variants(stores::set_int::PROBES))]
+fn set_int(bencher: Bencher, variant: Variant<ValuesKernel<u32>>) {
+    time_values(bencher, variant.kernel);
 }
 
-macro_rules! readers {
-    (($group:ident) $($probe:ident)+) => {$(
-        #[divan::bench(types = [Plain])]
-        #[expect(clippy::extra_unused_type_parameters, reason = "it names the row")]
-        fn $probe<M: Mode>(bencher: Bencher) {
-            time_reads(bencher, stores::$group::$probe::plain);
-        }
-    )+};
+#[divan::bench(args = Probe::variants(stores::set_long::PROBES))]
+fn set_long(bencher: Bencher, variant: Variant<ValuesKernel<u64>>) {
+    time_values(bencher, variant.kernel);
 }
 
-/// Each `…_names` macro passes on every row of its table, so no probe can be left out.
-macro_rules! groups {
-    ($($group:ident: $($names:ident),+ => $register:ident $args:tt;)+) => {$(
-        mod $group {
-            use super::*;
-
-            $(stores::$names!($register $args);)+
-        }
-    )+};
+#[divan::bench(args = Probe::variants(stores::set_char::PROBES))]
+fn set_char(bencher: Bencher, variant: Variant<ValuesKernel<u16>>) {
+    time_values(bencher, variant.kernel);
 }
 
-groups! {
-    set_int: set_int_names => writers(set_int, time_values);
-    set_long: set_long_names => writers(set_long, time_values);
-    set_char: set_char_names => writers(set_char, time_values);
-    put_bytes4: put_bytes4_names => writers(put_bytes4, time_text::<u8>);
-    put_chars4: put_chars4_names => writers(put_chars4, time_text::<u16>);
-    append: append_int_names, append_long_names => writers(append, time_appends);
-    get_int: get_int_names => readers(get_int);
-    get_long: get_long_names => readers(get_long);
-    get_char: get_char_names => readers(get_char);
+#[divan::bench(args = Probe::variants(stores::put_bytes4::PROBES))]
+fn put_bytes4(bencher: Bencher, variant: Variant<TextKernel>) {
+    time_text::<u8>(bencher, variant.kernel);
 }
 
-fn time_values<T: Word>(bencher: Bencher, kernel: fn(&[T], &mut [u8]) -> usize) {
+#[divan::bench(args = Probe::variants(stores::put_chars4::PROBES))]
+fn put_chars4(bencher: Bencher, variant: Variant<TextKernel>) {
+    time_text::<u16>(bencher, variant.kernel);
+}
+
+#[divan::bench(name = "append", args = Probe::variants(stores::append::INTS))]
+fn append_ints(bencher: Bencher, variant: Variant<AppendKernel<u32>>) {
+    time_appends(bencher, variant.kernel);
+}
+
+#[divan::bench(name = "append", args = Probe::variants(stores::append::LONGS))]
+fn append_longs(bencher: Bencher, variant: Variant<AppendKernel<u64>>) {
+    time_appends(bencher, variant.kernel);
+}
+
+#[divan::bench(args = Variant::of_readers(stores::get_int::PROBES))]
+fn get_int(bencher: Bencher, variant: Variant<ReadKernel<u32>>) {
+    time_reads(bencher, variant.kernel);
+}
+
+#[divan::bench(args = Variant::of_readers(stores::get_long::PROBES))]
+fn get_long(bencher: Bencher, variant: Variant<ReadKernel<u64>>) {
+    time_reads(bencher, variant.kernel);
+}
+
+#[divan::bench(args = Variant::of_readers(stores::get_char::PROBES))]
+fn get_char(bencher: Bencher, variant: Variant<ReadKernel<u16>>) {
+    time_reads(bencher, variant.kernel);
+}
+
+#[divan::bench(args = suite::forms(stores::reports::ALL))]
+fn reports(bencher: Bencher, form: suite::Form) {
+    time_report(bencher, form);
+}
+
+fn time_values<T: Word>(bencher: Bencher, kernel: ValuesKernel<T>) {
     // Twice the room, for the strided probes.
     let mut buffers = Buffers::new(VALUES, 2 * VALUES * T::BYTES);
     let (src, dst) = buffers.split();
     time(bencher, VALUES * T::BYTES, || kernel(black_box(src), black_box(dst)));
 }
 
-fn time_text<Unit>(bencher: Bencher, kernel: fn(usize, &mut [u8]) -> usize) {
+fn time_text<Unit>(bencher: Bencher, kernel: TextKernel) {
     let bytes = VALUES * 4 * size_of::<Unit>();
     let mut buffers = Buffers::<u16>::new(0, bytes);
     let (_, dst) = buffers.split();
     time(bencher, bytes, || kernel(black_box(VALUES), black_box(dst)));
 }
 
-fn time_appends<T: Word>(bencher: Bencher, kernel: fn(&[T], &mut Vec<u8>) -> usize) {
+fn time_appends<T: Word>(bencher: Bencher, kernel: AppendKernel<T>) {
     let mut buffers = Buffers::new(VALUES, 0);
     let (src, _) = buffers.split();
     let mut dst = Vec::<u8>::with_capacity(size_of_val(src) + PAGE);
@@ -89,10 +104,4 @@ fn time_reads<T: Word>(bencher: Bencher, kernel: ReadKernel<T>) {
 
 fn time<R>(bencher: Bencher, bytes: usize, iteration: impl FnMut() -> R) {
     warm_then_time(bencher.counter(BytesCount::new(bytes)), iteration);
-}
-
-fn warm_then_time<R>(bencher: Bencher, mut iteration: impl FnMut() -> R) {
-    // Divan has no warm-up, and one slow first call can fix its sample size at 1.
-    iteration();
-    bencher.bench_local(iteration);
 }

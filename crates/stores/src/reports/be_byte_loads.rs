@@ -1,21 +1,36 @@
-//! Are big-endian byte loads merged into one load and a swap?
+//! Are big-endian byte loads merged before the loop that holds them is vectorised?
 //! <https://github.com/llvm/llvm-project/issues/215496>
+//!
+//! Instruction selection does merge them, so one value alone shows nothing. The report is about the
+//! IR, in which the vectoriser still sees four loads.
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "stores::reports::be_byte_loads::reported"
+//! vector = true
+//! min_load_bytes = 4
+//! known_broken = "*"
+//! ```
 
-/// Shifts each byte in.
+use suite::bytes;
+use suite::{Kernels, Report};
+
+/// Shifts each byte into place.
 #[inline(never)]
-pub fn reported(bytes: &[u8; 8]) -> u64 {
-    bytes.iter().fold(0, |value, &byte| (value << 8) | u64::from(byte))
+pub fn reported(inputs: &[[u8; 4]], outputs: &mut [u32]) {
+    for (bytes, word) in inputs.iter().zip(outputs) {
+        let byte = |index: usize| u32::from(bytes[index]);
+        *word = (byte(0) << 24) | (byte(1) << 16) | (byte(2) << 8) | byte(3);
+    }
 }
 
 /// `from_be_bytes`.
 #[inline(never)]
-pub fn twin(bytes: &[u8; 8]) -> u64 {
-    u64::from_be_bytes(*bytes)
-}
-
-#[test]
-fn both_read_big_endian_bytes() {
-    for bytes in super::random_bytes() {
-        assert_eq!([reported(&bytes), twin(&bytes)].map(u64::to_be_bytes), [bytes; 2]);
+pub fn twin(inputs: &[[u8; 4]], outputs: &mut [u32]) {
+    for (bytes, word) in inputs.iter().zip(outputs) {
+        *word = u32::from_be_bytes(*bytes);
     }
 }
+
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| (bytes(rng), 0), reported, twin };

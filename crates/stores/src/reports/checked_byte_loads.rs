@@ -1,38 +1,52 @@
-//! Are checked byte loads still merged when a loop of them is vectorised?
+//! Are checked byte loads still merged when LLVM can vectorise their loop?
 //!
-//! This is the smallest form of what slows `get_int::le_bytes` from Rust 1.95 on: LLVM 22
-//! vectorises the loop before it merges the loads, and then gathers single bytes. It was found
-//! here, and has no thread.
+//! We found this in `get_int::le_bytes`, and it has no thread. `docs/checked-byte-loads.md` has a
+//! form that is ready to file.
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "stores::reports::checked_byte_loads::reported"
+//! min_load_bytes = 4
+//! known_broken = ">=1.95"
+//! ```
 
-/// Adds up the first `count` words, and indexes each byte.
+use suite::bytes;
+use suite::{Kernels, Report, each};
+
+/// The number of words is data, so that the compiler has to check each index.
+pub struct Words {
+    count: usize,
+    bytes: Box<[u8]>,
+}
+
 #[inline(never)]
-pub fn reported(count: usize, bytes: &[u8]) -> u32 {
+fn add_up(count: usize, bytes: &[u8], after_each: impl Fn()) -> u32 {
     let mut sum = 0_u32;
     for at in (0..count).map(|index| 4 * index) {
         let byte = |index: usize| u32::from(bytes[at + index]) << (8 * index);
         sum = sum.wrapping_add(byte(0) | byte(1) | byte(2) | byte(3));
+        after_each();
     }
     sum
 }
 
-/// Slices each word once.
+/// The loop as one would write it.
 #[inline(never)]
-pub fn twin(count: usize, bytes: &[u8]) -> u32 {
-    let mut sum = 0_u32;
-    for at in (0..count).map(|index| 4 * index) {
-        let word = bytes[at..at + 4].try_into().expect("the slice is one word long");
-        sum = sum.wrapping_add(u32::from_le_bytes(word));
-    }
-    sum
+pub fn reported(inputs: &[Words], outputs: &mut [u32]) {
+    each(inputs, outputs, |words, sum| *sum = add_up(words.count, &words.bytes, || ()));
 }
 
-#[test]
-fn both_read_little_endian_words_and_check_the_length() {
-    for kernel in [reported, twin] {
-        for (count, bytes) in super::random_bytes::<200>().take(51).enumerate() {
-            let place = |index: usize| u64::from(bytes[index]) << (8 * (index % 4));
-            assert_eq!(kernel(count, &bytes), (0..4 * count).map(place).sum::<u64>() as u32);
-        }
-        assert!(std::panic::catch_unwind(|| kernel(2, &[0; 7])).is_err());
-    }
+/// The same loop, kept from being vectorised.
+#[inline(never)]
+pub fn twin(inputs: &[Words], outputs: &mut [u32]) {
+    each(inputs, outputs, |words, sum| {
+        *sum = add_up(words.count, &words.bytes, suite::keep_loop_rolled)
+    });
 }
+
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| (Words { count: 256, bytes: bytes::<1024>(rng).into() }, 0),
+    reported,
+    twin,
+};

@@ -1,23 +1,32 @@
 //! Are two `u32` halves, the high one first, read as one `u64`?
 //! <https://github.com/llvm/llvm-project/issues/167314>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "stores::reports::swapped_halves::reported"
+//! versus = "stores::reports::swapped_halves::twin"
+//! max_extra_loads = 0
+//! known_broken = "*"
+//! ```
+
+use suite::{Kernels, Report, each};
 
 /// A load of each half.
 #[inline(never)]
-pub fn reported(halves: &[u32; 2]) -> u64 {
-    (u64::from(halves[0]) << 32) | u64::from(halves[1])
+pub fn reported(inputs: &[[u32; 2]], outputs: &mut [u64]) {
+    each(inputs, outputs, |halves, value| {
+        *value = (u64::from(halves[0]) << 32) | u64::from(halves[1])
+    });
 }
 
 /// One load, and a rotation.
 #[inline(never)]
-pub fn twin(halves: &[u32; 2]) -> u64 {
-    let whole: u64 = zerocopy::transmute!(*halves);
-    if cfg!(target_endian = "little") { whole.rotate_left(32) } else { whole }
+pub fn twin(inputs: &[[u32; 2]], outputs: &mut [u64]) {
+    each(inputs, outputs, |halves, value| {
+        let whole: u64 = zerocopy::transmute!(*halves);
+        *value = if cfg!(target_endian = "little") { whole.rotate_left(32) } else { whole };
+    });
 }
 
-#[test]
-fn both_put_the_first_half_on_top() {
-    for value in super::random_bytes().map(u64::from_le_bytes) {
-        let halves = [(value >> 32) as u32, value as u32];
-        assert_eq!([reported(&halves), twin(&halves)], [value; 2]);
-    }
-}
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| ([rng.u32(..), rng.u32(..)], 0), reported, twin };

@@ -1,22 +1,30 @@
 //! Is an unused clone of a `String` optimised away, as a copy of its `str` is?
 //! <https://github.com/rust-lang/rust/issues/88905>
-#![expect(clippy::ptr_arg, reason = "the report is about `String`")]
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "acmp::reports::cloned_string::reported"
+//! allocates = false
+//! known_broken = "*"
+//! ```
+
+use suite::{Kernels, Report, each};
 
 /// The length of a clone.
 #[inline(never)]
-pub fn reported(text: &String) -> usize {
-    text.clone().len()
+pub fn reported(inputs: &[String], outputs: &mut [usize]) {
+    each(inputs, outputs, |text, length| *length = text.clone().len());
 }
 
 /// The length itself.
 #[inline(never)]
-pub fn twin(text: &String) -> usize {
-    text.len()
+pub fn twin(inputs: &[String], outputs: &mut [usize]) {
+    each(inputs, outputs, |text, length| *length = text.len());
 }
 
-#[test]
-fn both_give_the_length() {
-    for (text, length) in [("", 0), ("µs", 3)] {
-        assert_eq!([reported, twin].map(|kernel| kernel(&text.into())), [length; 2]);
-    }
-}
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| ("x".repeat(rng.usize(1..24)), 0),
+    reported,
+    twin,
+};

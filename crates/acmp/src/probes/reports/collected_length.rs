@@ -1,20 +1,28 @@
 //! Is a `collect` optimised away when only its length is used?
 //! <https://github.com/rust-lang/rust/issues/50925>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "acmp::reports::collected_length::reported"
+//! allocates = false
+//! ```
+
+use suite::{Kernels, Report, each};
 
 /// Collects, and takes the length.
 #[inline(never)]
-pub fn reported(values: &[u32; 3]) -> usize {
-    let collected: Vec<_> = values.iter().collect();
-    collected.len()
+pub fn reported(inputs: &[[u32; 3]], outputs: &mut [usize]) {
+    each(inputs, outputs, |values, length| {
+        let collected: Vec<_> = values.iter().collect();
+        *length = collected.len();
+    });
 }
 
 /// Takes the length.
 #[inline(never)]
-pub fn twin(values: &[u32; 3]) -> usize {
-    values.len()
+pub fn twin(inputs: &[[u32; 3]], outputs: &mut [usize]) {
+    each(inputs, outputs, |values, length| *length = values.len());
 }
 
-#[test]
-fn both_count_the_values() {
-    assert_eq!([reported(&[7; 3]), twin(&[7; 3])], [3; 2]);
-}
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| ([rng.u32(..); 3], 0), reported, twin };

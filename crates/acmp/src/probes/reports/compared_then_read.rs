@@ -1,27 +1,44 @@
 //! Is a fresh allocation's value still known after its address has been compared?
 //! <https://github.com/llvm/llvm-project/issues/136275>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "acmp::reports::compared_then_read::reported"
+//! versus = "acmp::reports::compared_then_read::twin"
+//! max_extra_loads = 0
+//! known_broken = "<1.93"
+//! ```
 
 use std::ptr;
 
-/// Boxes the value, compares the box with `other`, calls out, and reads the box.
+use suite::{Kernels, Report, each};
+
+/// A value, an older box, and a function that the compiler cannot see into.
+pub type Input = (u32, Box<u32>, fn(bool));
+
+/// Boxes the value, compares the box with another, calls out, and reads the box.
 #[inline(never)]
-pub fn reported(value: u32, other: &u32, notify: fn(bool)) -> u32 {
-    let fresh = Box::new(value);
-    notify(ptr::eq(&*fresh, other));
-    *fresh
+pub fn reported(inputs: &[Input], outputs: &mut [u32]) {
+    each(inputs, outputs, |(value, other, notify), read| {
+        let fresh = Box::new(*value);
+        notify(ptr::eq(&*fresh, &**other));
+        *read = *fresh;
+    });
 }
 
 /// Knows that the value is unchanged, and does not read it back.
 #[inline(never)]
-pub fn twin(value: u32, other: &u32, notify: fn(bool)) -> u32 {
-    let fresh = Box::new(value);
-    notify(ptr::eq(&*fresh, other));
-    value
+pub fn twin(inputs: &[Input], outputs: &mut [u32]) {
+    each(inputs, outputs, |&(value, ref other, notify), read| {
+        let fresh = Box::new(value);
+        notify(ptr::eq(&*fresh, &**other));
+        *read = value;
+    });
 }
 
-#[test]
-fn both_return_the_value_and_see_another_address() {
-    for kernel in [reported, twin] {
-        assert_eq!(kernel(7, &7, |same| assert!(!same)), 7);
-    }
-}
+pub(super) const REPORT: &dyn Report = &Kernels {
+    path: module_path!(),
+    case: |rng| ((rng.u32(..), Box::new(7), drop as fn(bool)), 0),
+    reported,
+    twin,
+};

@@ -1,22 +1,31 @@
 //! Is a new `Vec` that is pushed to once, and then read, optimised away?
 //! <https://github.com/rust-lang/rust/issues/44452>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "acmp::reports::pushed_once::reported"
+//! allocates = false
+//! known_broken = "*"
+//! ```
+#![expect(clippy::vec_init_then_push, reason = "the push is what is measured")]
+
+use suite::{Kernels, Report, each};
 
 /// Passes the value through a `Vec`.
 #[inline(never)]
-#[expect(clippy::vec_init_then_push, reason = "the push is what is measured")]
-pub fn reported(value: u32) -> u32 {
-    let mut values = Vec::new();
-    values.push(value);
-    values[0]
+pub fn reported(inputs: &[u32], outputs: &mut [u32]) {
+    each(inputs, outputs, |&value, read| {
+        let mut values = Vec::new();
+        values.push(value);
+        *read = values[0];
+    });
 }
 
-/// Returns it.
+/// Copies it.
 #[inline(never)]
-pub fn twin(value: u32) -> u32 {
-    value
+pub fn twin(inputs: &[u32], outputs: &mut [u32]) {
+    each(inputs, outputs, |&value, read| *read = value);
 }
 
-#[test]
-fn both_return_the_value() {
-    assert_eq!([reported(7), twin(7)], [7; 2]);
-}
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| (rng.u32(..), 0), reported, twin };

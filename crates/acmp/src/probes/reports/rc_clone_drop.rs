@@ -1,24 +1,31 @@
 //! Is an `Rc` that is cloned and dropped at once left alone?
 //! <https://github.com/rust-lang/rust/issues/13018>
+//!
+//! ```benchgate
+//! [[code]]
+//! bench = "acmp::reports::rc_clone_drop::reported"
+//! versus = "acmp::reports::rc_clone_drop::twin"
+//! max_extra_stores = 0
+//! ```
 
 use std::rc::Rc;
 
+use suite::{Kernels, Report, each};
+
 /// Clones and drops, then reads the value.
 #[inline(never)]
-pub fn reported(shared: &Rc<u32>) -> u32 {
-    drop(Rc::clone(shared));
-    **shared
+pub fn reported(inputs: &[Rc<u32>], outputs: &mut [u32]) {
+    each(inputs, outputs, |shared, read| {
+        drop(Rc::clone(shared));
+        *read = **shared;
+    });
 }
 
 /// Reads the value.
 #[inline(never)]
-pub fn twin(shared: &Rc<u32>) -> u32 {
-    **shared
+pub fn twin(inputs: &[Rc<u32>], outputs: &mut [u32]) {
+    each(inputs, outputs, |shared, read| *read = **shared);
 }
 
-#[test]
-fn both_leave_the_count_as_it_was() {
-    let shared = Rc::new(7);
-    assert_eq!([reported(&shared), twin(&shared)], [7; 2]);
-    assert_eq!(Rc::strong_count(&shared), 1);
-}
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| (Rc::new(rng.u32(..)), 0), reported, twin };

@@ -1,20 +1,33 @@
-//! Are two temporary boxes optimised away when a third is returned?
+//! Are two temporary boxes optimised away when a third is kept?
 //! <https://github.com/rust-lang/rust/issues/106871>
+//!
+//! ```benchgate
+//! [[count]]
+//! bench = "acmp::reports::temporary_boxes::reported"
+//! versus = "acmp::reports::temporary_boxes::twin"
+//! max_extra_allocations = 0
+//! ```
+
+use std::hint::black_box;
+
+use suite::{Kernels, Report, each};
 
 /// Boxes both operands, and their sum.
 #[inline(never)]
-pub fn reported(left: u32, right: u32) -> Box<u32> {
-    let (left, right) = (Box::new(left), Box::new(right));
-    Box::new(left.wrapping_add(*right))
+pub fn reported(inputs: &[[u32; 2]], outputs: &mut [u32]) {
+    each(inputs, outputs, |&[left, right], sum| {
+        let (left, right) = (Box::new(left), Box::new(right));
+        *sum = *black_box(Box::new(left.wrapping_add(*right)));
+    });
 }
 
 /// Boxes only the sum.
 #[inline(never)]
-pub fn twin(left: u32, right: u32) -> Box<u32> {
-    Box::new(left.wrapping_add(right))
+pub fn twin(inputs: &[[u32; 2]], outputs: &mut [u32]) {
+    each(inputs, outputs, |&[left, right], sum| {
+        *sum = *black_box(Box::new(left.wrapping_add(right)))
+    });
 }
 
-#[test]
-fn both_box_the_sum() {
-    assert_eq!([*reported(3, 4), *twin(3, 4)], [7; 2]);
-}
+pub(super) const REPORT: &dyn Report =
+    &Kernels { path: module_path!(), case: |rng| ([rng.u32(..), rng.u32(..)], 0), reported, twin };

@@ -2,15 +2,12 @@
 
 use std::time::SystemTime;
 
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
-
 use super::compiler::Compiler;
 use super::side::Side;
 use crate::model::results::Environment;
+use crate::sys::machine;
 
 pub(super) fn of(side: &Side, compiler: &Compiler) -> Environment {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     let benchmarked = side
         .project
         .packages
@@ -25,8 +22,8 @@ pub(super) fn of(side: &Side, compiler: &Compiler) -> Environment {
         features: side.options.feature_names(),
         dirty: side.source.as_ref().is_some_and(|source| source.dirty),
         commit: side.source.as_ref().map(|source| source.commit.clone()),
-        cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
-        os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.to_owned()),
+        cpu: machine::cpu_name(),
+        os: machine::os_name(),
         pinned_cpu: None,
         date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         benchgate: env!("CARGO_PKG_VERSION").to_owned(),

@@ -3,6 +3,7 @@
 pub mod console;
 pub mod cpu;
 pub mod files;
+pub mod machine;
 pub mod process;
 pub mod text;
 pub mod threads;

@@ -112,7 +112,9 @@ fn rules_reach_families_thread_counts_and_ignored_benchmarks() {
 #[cfg(target_os = "linux")]
 fn a_known_breakage_passes_only_with_the_compilers_that_it_names() {
     let rule = |allocates: bool, known: &str| {
-        format!("[[code]]\nfunction = 'zoo::boxed'\nallocates = {allocates}\nknown_broken = {known}")
+        format!(
+            "[[code]]\nfunction = 'zoo::boxed'\nallocates = {allocates}\nknown_broken = {known}"
+        )
     };
     check(&rule(false, "'*'"), "", 0).says(&["1 known to be broken"]);
     check(&rule(false, "['<1.0', '>=1.85']"), "", 0);

@@ -7,7 +7,10 @@ use std::process::Command;
 use crate::support::{Exits, WORKSPACE, suites, target_dir};
 
 /// What the suites export besides kernels.
-const HELPERS: [&str; 7] = [
+const HELPERS: [&str; 10] = [
+    "inline::reports::rebuilt_struct::lend",
+    "inline::reports::rebuilt_struct::lend_rebuilt",
+    "inline::reports::rebuilt_struct::length",
     "inline::reports::eq_byte_tuple::are_equal",
     "inline::reports::eq_byte_tuple::have_equal_bytes",
     "inline::reports::eq_four_bools::are_equal",

@@ -6,7 +6,7 @@
 //! bench = "inline::reports::rebuilt_struct::reported"
 //! versus = "inline::reports::rebuilt_struct::twin"
 //! max_extra_instructions = 1
-//! known_broken = "<1.93"
+//! known_broken = "<1.89"
 //! ```
 
 use suite::{Kernels, Report, each};
@@ -20,8 +20,9 @@ pub struct Parts<'a> {
     tail: &'a [u8],
 }
 
+/// Public, as is `lend`, so that LLVM cannot move the copy between it and its caller.
 #[inline(never)]
-fn lend_rebuilt(parts: Parts) -> usize {
+pub fn lend_rebuilt(parts: Parts) -> usize {
     length(&rebuild(parts))
 }
 
@@ -30,15 +31,15 @@ fn rebuild(parts: Parts) -> Parts {
     Parts { head: parts.head, body: parts.body, tail: parts.tail }
 }
 
+/// What it should compile to.
 #[inline(never)]
-fn lend(parts: Parts) -> usize {
+pub fn lend(parts: Parts) -> usize {
     length(&parts)
 }
 
-/// `black_box` keeps LLVM from changing how it takes its argument.
+/// Public too, so that it keeps taking a pointer.
 #[inline(never)]
-fn length(parts: &Parts) -> usize {
-    let parts = std::hint::black_box(parts);
+pub fn length(parts: &Parts) -> usize {
     parts.head.len() + parts.body.len() + parts.tail.len()
 }
 

@@ -70,10 +70,15 @@ impl Gate {
         output(&mut find).map(drop)
     }
 
-    /// `line` is split at spaces.
+    /// A command that prints its results as JSON.
     pub fn command(&self, dir: &Path, line: &str) -> Command {
+        self.plain_command(dir, &format!("{line} --format json"))
+    }
+
+    /// `line` is split at spaces.
+    pub fn plain_command(&self, dir: &Path, line: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.current_dir(dir).args(line.split(' ')).args(["--format", "json"]);
+        command.current_dir(dir).args(line.split(' '));
         command.envs(self.target_dir.iter().map(|dir| ("CARGO_TARGET_DIR", dir)));
         command
     }

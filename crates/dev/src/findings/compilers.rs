@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use benchgate::results::{Answer, CodeSummary};
@@ -55,14 +56,16 @@ impl Compiler {
         Ok(Self::Other(name.to_owned()))
     }
 
-    /// `benchgate run` of the suites with each compiler, under a heading, and the oldest first.
-    pub fn run_each(all: &[Self], gate: &Gate, options: &str) -> Result<Vec<(String, Timed)>> {
+    /// `benchgate COMMAND` on the suites with each compiler, under a heading, and the oldest first.
+    pub fn run_each(all: &[Self], gate: &Gate, command: &str) -> Result<Vec<(String, Timed)>> {
         let mut runs = Vec::new();
         for compiler in all {
-            let timed = compiler.run(gate, format!("run -p stores -p inline -p acmp {options}"))?;
-            let version = timed.results.environment.rustc.split(' ').nth(1).unwrap_or_default();
+            let line = format!("{command} -p stores -p inline -p acmp");
+            let mut command = gate.command(gate::workspace(), &line);
+            let results = gate::verdict_of(compiler.chosen_for(&mut command)?)?.results;
+            let version = results.environment.rustc.split(' ').nth(1).unwrap_or_default();
             let flag = if *compiler == Self::Native { ", native" } else { "" };
-            runs.push((format!("{version}{flag}"), timed));
+            runs.push((format!("{version}{flag}"), Timed { results, line }));
         }
         runs.sort_by_key(|(heading, _)| {
             let minor = heading.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
@@ -71,10 +74,9 @@ impl Compiler {
         Ok(runs)
     }
 
-    fn run(&self, gate: &Gate, line: String) -> Result<Timed> {
-        let mut command = gate.command(gate::workspace(), &line);
-        match self {
-            Self::Default => &mut command,
+    pub fn chosen_for<'a>(&self, command: &'a mut Command) -> Result<&'a mut Command> {
+        Ok(match self {
+            Self::Default => command,
             Self::Native => command.env("RUSTFLAGS", "-Ctarget-cpu=native"),
             Self::Other(folder) if Path::new(folder).is_dir() => {
                 let programs = std::path::absolute(folder)?.join("bin");
@@ -83,13 +85,12 @@ impl Compiler {
                 command.env("PATH", env::join_paths(path)?).env_remove("CARGO")
             }
             Self::Other(name) => command.env("RUSTUP_TOOLCHAIN", name).env_remove("CARGO"),
-        };
-        Ok(Timed { results: gate::verdict_of(&mut command)?.results, line })
+        })
     }
 }
 
 pub fn table(gate: &Gate, compilers: &[Compiler]) -> Result<Table> {
-    let runs = Compiler::run_each(compilers, gate, "--budget 1ns")?;
+    let runs = Compiler::run_each(compilers, gate, "run --budget 1ns")?;
     let summaries = |name: String| -> Result<Vec<&CodeSummary>> {
         let code = |timed| Timed::benchmark(timed, &name).ok()?.code.as_ref();
         let summaries = runs.iter().map(|(_, timed)| Some(&code(timed)?.summary));

@@ -1,8 +1,10 @@
-//! `cargo findings [toolchain=NAME|DIR]…` measures with `benchgate`, and rewrites the tables of
-//! `docs/findings.md`.
+//! `cargo findings [toolchain=NAME|DIR]…` measures with `benchgate`, and rewrites the tables and
+//! charts of `docs/findings.md`.
 
+mod charts;
 mod compilers;
 mod page;
+mod passes;
 mod reports;
 mod suites;
 mod timed;
@@ -20,8 +22,12 @@ pub struct Arguments {
     /// Other compilers to add a column for, such as toolchain=nightly or toolchain=DIR
     #[arg(value_parser = Compiler::parse)]
     compilers: Vec<Compiler>,
+    /// A compiler with the standard libraries of aarch64, powerpc64le and wasm32, for the table of
+    /// passes. Without it, that table is left as it is
+    #[arg(long, value_parser = Compiler::parse, value_name = "toolchain=NAME|DIR")]
+    cross: Option<Compiler>,
     /// Rewrite only the tables of this part; repeat it for several
-    #[arg(long, value_parser = ["stores", "peers", "inline", "acmp", "compilers"])]
+    #[arg(long, value_parser = ["stores", "peers", "inline", "acmp", "reports", "compilers", "passes"])]
     only: Vec<String>,
 }
 
@@ -35,13 +41,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         for (name, table) in *tables {
             page.replace(name, &page::markdown(&table(&timed)?))?;
         }
+        for chart in charts::ALL.iter().filter(|chart| chart.suite == *package) {
+            chart.draw(&timed, &gate::workspace().join(format!("docs/charts/{package}.svg")))?;
+        }
         page.replace(&format!("{package} method"), &timed.method())?;
     }
+    let compilers = [&arguments.compilers[..], &[Compiler::Default]].concat();
+    if is_wanted("reports") {
+        page.replace("reports", &reports::section(&gate, &compilers)?)?;
+    }
     if is_wanted("compilers") {
-        let compilers = [&arguments.compilers[..], &[Compiler::Default]].concat();
-        page.replace("reports", &page::markdown(&reports::table(&gate, &compilers)?))?;
         let builds = [&compilers[..], &[Compiler::Native]].concat();
         page.replace("compilers", &page::markdown(&compilers::table(&gate, &builds)?))?;
+    }
+    if let Some(cross) = arguments.cross.as_ref().filter(|_| is_wanted("passes")) {
+        page.replace("passes", &page::markdown(&passes::table(&gate, cross)?))?;
     }
     Ok(())
 }

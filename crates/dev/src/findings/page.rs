@@ -48,12 +48,6 @@ pub fn ratio(ratio: f64) -> String {
     format!("{ratio:.*}×", usize::from(ratio < 10.0) + usize::from(ratio < 2.0))
 }
 
-/// A ratio behind a bar that grows by four blocks each time it doubles.
-pub fn bar(value: f64) -> String {
-    let blocks = (4.0 * value.log2()).round().max(0.0) as usize;
-    format!("{} {}", "█".repeat(blocks), ratio(value)).trim_start().to_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -63,10 +57,5 @@ mod tests {
         let page = "a\n<!-- x -->\nold\n<!-- end -->\n<!-- y -->\nkept\n<!-- end -->\n";
         assert_eq!(replaced(page, "x", "new\n").unwrap(), page.replace("old", "new"));
         assert!(replaced(page, "z", "new\n").is_err());
-    }
-
-    #[test]
-    fn a_ratio_below_one_has_no_bar() {
-        assert_eq!([bar(0.5), bar(2.0), bar(16.0)], ["0.50×", "████ 2.0×", "████████████████ 16×"]);
     }
 }

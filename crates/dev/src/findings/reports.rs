@@ -1,55 +1,56 @@
-//! Which reports reproduce with each compiler.
+//! Which reports reproduce with each compiler, and what each then costs.
 
-use anyhow::{Context, Result};
-use benchgate::results::Benchmark;
+use anyhow::{Context, Result, bail};
+use benchgate::results::{RuleResult, Verdict};
 
 use super::compilers::Compiler;
-use super::page::{self, Table, row};
+use super::page::{self, row};
 use crate::gate::Gate;
 
-pub fn table(gate: &Gate, compilers: &[Compiler]) -> Result<Table> {
-    let runs = Compiler::run_each(compilers, gate, "reports --counts --budget 5min")?;
+/// A pattern that is slower than its twin by less than this costs nothing that we could show.
+const NO_COST: f64 = 1.05;
+
+/// The table, and a line that sums up the last of `compilers`.
+pub fn section(gate: &Gate, compilers: &[Compiler]) -> Result<String> {
+    let checks = Compiler::run_each(compilers, gate, "check reports --counts")?;
+    let runs = Compiler::run_each(compilers, gate, "run reports --budget 5min")?;
+    let summed_up = runs.iter().rposition(|(heading, _)| !heading.contains("nightly"));
+    let summed_up = summed_up.context("the default compiler is a nightly")?;
+
     let mut table = vec![row("", runs.iter().map(|(heading, _)| heading))];
-    let names = runs[0].1.results.benchmarks.iter().map(|benchmark| &benchmark.name);
-    for report in names.filter_map(|name| name.strip_suffix("::reported")) {
-        let [reported, twin] = ["reported", "twin"].map(|form| format!("{report}::{form}"));
+    let mut costs = Vec::new();
+    for reported in checks[0].1.results.rules.iter().map(|rule| &rule.name) {
+        let report = reported.strip_suffix("::reported").context("a rule is not on a report")?;
         let mut cells = Vec::new();
-        let mut was_fixed = false;
-        for (_, timed) in &runs {
-            let shows = reproduces(report, timed.benchmark(&reported)?, timed.benchmark(&twin)?)
-                .with_context(|| format!("`{report}` was not counted"))?;
-            let state = match (shows, was_fixed) {
-                (true, true) => "**regressed**",
-                (true, false) => "**reproduces**",
-                (false, _) => "fixed",
-            };
-            was_fixed |= !shows;
-            cells.push(format!("{state} {}", page::ratio(timed.ratio(&reported, &twin)?)));
+        for (column, ((_, checked), (_, timed))) in checks.iter().zip(&runs).enumerate() {
+            let rule = checked.results.rules.iter().find(|rule| rule.name == *reported);
+            let cost = timed.ratio(reported, &format!("{report}::twin"))?;
+            if reproduces(rule.with_context(|| format!("`{report}` has no rule"))?)? {
+                cells.push(format!("**{}**", page::ratio(cost)));
+                costs.extend((column == summed_up).then_some(cost));
+            } else {
+                cells.push(format!("fixed, {}", page::ratio(cost)));
+            }
         }
         table.push(row(link(report), cells));
     }
-    Ok(table)
+    let costly = costs.iter().filter(|&&cost| cost >= NO_COST).count();
+    Ok(format!(
+        "{}\nOf these {}, {} reproduce, and {costly} of those cost 5% or more, with {}.\n",
+        page::markdown(&table),
+        table.len() - 1,
+        costs.len(),
+        runs[summed_up].1.machine(),
+    ))
 }
 
-/// Whether the reported form still does more of what its report is about. Counts decide it, and
-/// not times, since a call can hide a few instructions.
-fn reproduces(report: &str, reported: &Benchmark, twin: &Benchmark) -> Option<bool> {
-    let (own, twins) = (reported.counts?, twin.counts?);
-    Some(match report.split_once("::reports::")? {
-        (_, "checked_byte_loads") => reported.code.as_ref()?.summary.loads.contains_key(&1),
-        (_, "float_stores" | "rc_clone_drop") => {
-            let stores =
-                |form: &Benchmark| Some(form.code.as_ref()?.summary.stores.values().sum::<usize>());
-            stores(reported)? > stores(twin)?
-        }
-        (_, "compared_then_read") => {
-            let reads_back =
-                |form: &Benchmark| Some(form.code.as_ref()?.summary.loads.contains_key(&4));
-            reads_back(reported)? && !reads_back(twin)?
-        }
-        ("acmp", _) => own.allocations? > twins.allocations?,
-        _ => own.instructions > twins.instructions + 1.5,
-    })
+/// A report's rule states what its reporter expected.
+fn reproduces(rule: &RuleResult) -> Result<bool> {
+    match rule.verdict {
+        Verdict::Pass => Ok(false),
+        Verdict::Fail | Verdict::Accepted => Ok(true),
+        other => bail!("the rule of `{}` gave {other:?}", rule.name),
+    }
 }
 
 /// A report's source file cites its thread.

@@ -39,15 +39,17 @@ fn times(timed: &Timed, template: &str, rows: &[&str], columns: &[&str]) -> Resu
 fn gap(timed: &Timed) -> Result<Table> {
     let probes =
         ["set_int::le_bytes", "set_int::be_bytes", "set_long::le_bytes", "set_long::be_bytes"];
-    grid(&probes, &["bounds checks", "merging", "vectorisation", "in all"], |probe, step| {
+    let steps = ["bounds checks", "merging", "unrolling", "vectorisation", "in all"];
+    grid(&probes, &steps, |probe, step| {
         let (before, after) = match step {
-            "bounds checks" => ("::Plain", "_unchecked::Fenced"),
-            "merging" => ("_unchecked::Fenced", "_unchecked::Scalar"),
+            "bounds checks" => ("::Fenced", "_unchecked::Fenced"),
+            "merging" => ("_unchecked::Fenced", "_unchecked::Rolled"),
+            "unrolling" => ("_unchecked::Rolled", "_unchecked::Scalar"),
             "vectorisation" => ("_unchecked::Scalar", "_unchecked::Plain"),
             _ => ("::Plain", "_unchecked::Plain"),
         };
         let name = |form| format!("stores::{probe}{form}");
-        Ok(page::bar(timed.ratio(&name(before), &name(after))?))
+        Ok(page::ratio(timed.ratio(&name(before), &name(after))?))
     })
 }
 
@@ -62,7 +64,7 @@ fn writes(timed: &Timed) -> Result<Table> {
         "be_sliced",
         "be_copied",
     ];
-    times(timed, "stores::set_int::ROW::COLUMN", &probes, &["Plain", "Scalar", "Fenced"])
+    times(timed, "stores::set_int::ROW::COLUMN", &probes, &["Plain", "Scalar", "Rolled", "Fenced"])
 }
 
 fn appends(timed: &Timed) -> Result<Table> {
@@ -95,13 +97,14 @@ fn peers(timed: &Timed) -> Result<Table> {
 
 fn boxing(timed: &Timed) -> Result<Table> {
     let arrays = ["Contiguous::100", "Contiguous::1000000", "Heap::1000000", "Scattered::1000000"];
-    grid(&arrays, &["behind a call", "in a plain loop"], |array, work| {
+    grid(&arrays, &["behind a call", "one field in each pass", "in a plain loop"], |array, work| {
         let forms = match work {
             "behind a call" => ["q32int::ref_to_val", "q32int::val_to_val"],
+            "one field in each pass" => ["sum::boxed_rolled", "sum::flattened_rolled"],
             _ => ["sum::boxed", "sum::flattened"],
         };
         let [boxed, flattened] = forms.map(|form| format!("inline::{form}::{array}"));
-        let ratio = page::bar(timed.ratio(&boxed, &flattened)?);
+        let ratio = page::ratio(timed.ratio(&boxed, &flattened)?);
         Ok(format!("{ratio} of {}", page::time(timed.ns(&flattened)?)))
     })
 }
@@ -127,7 +130,7 @@ fn width(timed: &Timed) -> Result<Table> {
     let widths = ["8", "16", "32", "64", "128", "256", "512", "1024"];
     grid(&widths, &["scan", "sort"], |bytes, work| {
         let name = |form| format!("inline::width::{work}::{form}::{bytes}");
-        Ok(page::bar(timed.ratio(&name("flattened"), &name("boxed"))?))
+        Ok(page::ratio(timed.ratio(&name("flattened"), &name("boxed"))?))
     })
 }
 

@@ -38,8 +38,13 @@ impl Timed {
     }
 
     pub fn method(&self) -> String {
+        format!("From `cargo benchgate {}`; {}.\n", self.line, self.machine())
+    }
+
+    /// The compiler and the CPU.
+    pub fn machine(&self) -> String {
         let environment = &self.results.environment;
         let compiler = environment.rustc.split(" (").next().unwrap_or_default();
-        format!("From `cargo benchgate {}`; {compiler}, {}.\n", self.line, environment.cpu)
+        format!("{compiler}, {}", environment.cpu)
     }
 }

@@ -12,7 +12,7 @@ use crate::build::CargoOptions;
 use crate::divan::Selection;
 use crate::measure::Limits;
 use crate::model::results::file::Destination;
-use crate::model::results::{Results, Verdict};
+use crate::model::results::{Partition, Results, Verdict};
 use crate::model::units;
 use crate::render::{self, Report};
 use crate::sys::{console, process};
@@ -30,6 +30,9 @@ pub struct Measuring {
     filter: Filter,
     #[command(flatten)]
     cargo: Cargo,
+    /// Measure only the K-th of N parts; `report` merges the saved parts
+    #[arg(long, value_name = "K/N", help_heading = "Measuring")]
+    partition: Option<Partition>,
     /// The most time to spend measuring [default: 30s, or 128 rounds if those take longer]
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration, help_heading = "Measuring")]
     budget: Option<Duration>,
@@ -63,6 +66,7 @@ impl Measuring {
         let mut results = workflow(&Options {
             cargo: self.cargo.into(),
             selection: self.filter.into(),
+            partition: self.partition,
             limits,
             counting,
         })?;
@@ -70,8 +74,9 @@ impl Measuring {
         render::put_into_words(&mut results);
 
         // Earlier results are worth more than a file that holds nothing but crashes.
-        let destination = destination
-            .filter(|_| results.verdicts().iter().any(|&verdict| verdict != Verdict::Error));
+        // A part is always saved, so that the merged report can show what became of it.
+        let has_news = results.verdicts().iter().any(|&verdict| verdict != Verdict::Error);
+        let destination = destination.filter(|_| has_news || results.part.is_some());
         let report = Report::new(vec![(String::new(), results)]);
         let saved = destination.map(|to| to.write(&render::render(&report, render::Format::Json)?));
         // Printed even if saving failed, so that the measurements are not lost.

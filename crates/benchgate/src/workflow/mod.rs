@@ -23,7 +23,7 @@ use anyhow::{Context, Result};
 use crate::build::{Build, Builder, CargoOptions, Project, Spec};
 use crate::divan::{self, Bench, Filter, Selection};
 use crate::measure::{Limits, counts};
-use crate::model::results::Environment;
+use crate::model::results::{Environment, Part, Partition};
 use crate::rules;
 use crate::sys::console;
 
@@ -31,6 +31,7 @@ use crate::sys::console;
 pub struct Options {
     pub cargo: CargoOptions,
     pub selection: Selection,
+    pub partition: Option<Partition>,
     pub limits: Limits,
     pub counting: Counting,
 }
@@ -53,6 +54,21 @@ impl Options {
             counts::require_valgrind()?;
         }
         Ok((filter, Project::open(&self.cargo)?))
+    }
+
+    /// Whether this part of the command measures the benchmark or function with this name.
+    fn covers(&self, name: &str) -> bool {
+        self.partition.is_none_or(|partition| partition.holds(name))
+    }
+
+    /// `names` are those that all the parts of `command` share out.
+    fn part<'a>(&self, command: &'a str, names: impl Iterator<Item = &'a str>) -> Option<Part> {
+        Some(self.partition?.of(names.chain([command])))
+    }
+
+    /// The parts share the risk of a wrong failure equally.
+    fn parts(&self) -> usize {
+        self.partition.map_or(1, |partition| partition.count as usize)
     }
 
     /// Whether a rules file at the root of the workspace can expect all its benchmarks.

@@ -37,14 +37,19 @@ struct Extent {
 pub fn run(options: &Options, profiles: bool) -> Result<Results> {
     let (filter, project) = options.start()?;
     let suite = Suite::in_place(&options.cargo, &project, options.limits.timeout)?;
-    let benches = filter.select(&suite.benches);
+    let mut benches = filter.select(&suite.benches);
     filter.ensure_selected(&benches, &suite.benches)?;
     divan::ensure_distinct(&benches)?;
+    let part = options.part("run", benches.iter().map(|bench| bench.name.as_str()));
+    benches.retain(|bench| options.covers(&bench.name));
 
     let extent = Extent { counts: options.counting == Counting::Always, profiles };
     let machine = Machine::new();
     let engine = Engine { runner: &machine, limits: options.limits, will_count: extent.counts };
-    Ok(measure(engine, &benches, extent, suite.environment(machine.pinned_cpu())))
+    Ok(Results {
+        part,
+        ..measure(engine, &benches, extent, suite.environment(machine.pinned_cpu()))
+    })
 }
 
 fn measure(engine: Engine, benches: &[Bench], extent: Extent, environment: Environment) -> Results {

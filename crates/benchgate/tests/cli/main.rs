@@ -18,6 +18,7 @@ mod evidence;
 mod explanations;
 mod faults;
 mod formats;
+mod partitions;
 mod passes;
 mod platforms;
 mod policy;

@@ -80,6 +80,6 @@ fn parse(json: &str) -> Result<Results> {
     ensure!(format > 0, "this is not a file of benchgate results (there is no format 0)");
     let results: Results =
         serde_json::from_str(json).context("the file is damaged, or not benchgate's")?;
-    ensure!(!results.verdicts().is_empty(), "the file holds no results");
+    ensure!(results.part.is_some() || !results.verdicts().is_empty(), "the file holds no results");
     Ok(results)
 }

@@ -5,6 +5,8 @@ mod comparison;
 mod counts;
 mod environment;
 pub(crate) mod file;
+pub(crate) mod merge;
+mod parts;
 mod profile;
 mod rule;
 mod verdict;
@@ -19,6 +21,7 @@ pub use comparison::{
 };
 pub use counts::{Counter, Counts, Memory, Metric};
 pub use environment::Environment;
+pub use parts::{Part, Partition};
 pub use profile::{Cause, Share, Stack};
 pub use rule::{Bounds, Check, Found, Limit, Quantity, RuleKind, RuleResult};
 pub use verdict::{Note, Verdict};
@@ -56,6 +59,9 @@ pub struct Results {
     /// Where a new side's `[[compare]]` policy allows more than the base's does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub loosened: Vec<Loosening>,
+    /// Set if this is only one part of the command, by `--partition`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<Part>,
 }
 
 impl Results {
@@ -72,6 +78,7 @@ impl Results {
             rules: Vec::new(),
             out_of_budget: false,
             loosened: Vec::new(),
+            part: None,
         }
     }
 
@@ -91,10 +98,11 @@ impl Results {
         rules.chain(comparisons).chain(unmatched).collect()
     }
 
-    /// The gravest of [`Self::verdicts`] that was judged; `NotRun` if none was.
+    /// The gravest of [`Self::verdicts`] that was judged; `NotRun` if none was. A part with
+    /// nothing to judge passes, since the other parts may have something.
     pub fn verdict(&self) -> Verdict {
         let judged = self.verdicts().into_iter().filter(|verdict| verdict.is_judged());
-        judged.min().unwrap_or(Verdict::NotRun)
+        judged.min().unwrap_or(if self.part.is_some() { Verdict::Pass } else { Verdict::NotRun })
     }
 }
 

@@ -16,6 +16,9 @@ pub fn of(report: &Report) -> String {
 
     let mut parts = tally.parts(is_gate);
     let mut line = match report.verdict() {
+        Verdict::Pass if !tally.verdicts.keys().any(|verdict| verdict.is_judged()) => {
+            ["Nothing to judge".to_owned()].into_iter().chain(parts).collect::<Vec<_>>().join("; ")
+        }
         Verdict::Pass if !is_gate => {
             parts.remove(0);
             let measured =
@@ -35,6 +38,9 @@ pub fn of(report: &Report) -> String {
         if only.results.comparisons.iter().any(|row| row.threshold.is_some()) {
             line += " or the policy's own";
         }
+    }
+    if let Some(part) = all().find_map(|results| results.part) {
+        line += &format!(". This is only part {}", part.partition);
     }
     if all().any(|results| !results.loosened.is_empty()) {
         line += ". This change loosens the policy";

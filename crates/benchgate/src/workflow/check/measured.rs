@@ -30,8 +30,15 @@ pub enum Counts {
 /// The subjects of each benchmark by its name: one for each thread count.
 type Variants<'a> = HashMap<&'a str, Vec<SubjectId>>;
 
-/// Adds the cases' results, and the benchmarks that were measured for them.
-pub fn judge(engine: Engine, cases: &[Case], counts: &Counts, results: &mut Results) -> Result<()> {
+/// Adds the cases' results, and the benchmarks that were measured for them. The command's `parts`
+/// share the risk of a wrong failure.
+pub fn judge(
+    engine: Engine,
+    cases: &[Case],
+    counts: &Counts,
+    parts: usize,
+    results: &mut Results,
+) -> Result<()> {
     let mut wanted = Vec::new();
     for case in cases {
         match (case.rule.kind, counts) {
@@ -59,7 +66,7 @@ pub fn judge(engine: Engine, cases: &[Case], counts: &Counts, results: &mut Resu
     let (mut timed, counted): (Vec<_>, Vec<_>) =
         questions.into_iter().partition(|q| q.about.kind == RuleKind::Time);
 
-    let rows = timed.len();
+    let rows = timed.len() * parts;
     let ending =
         rounds::ask(&mut session, &mut timed, |question, _| judge_time(question, rows).is_settled);
     results.out_of_budget = ending == Ending::OutOfBudget;
@@ -232,7 +239,7 @@ mod tests {
             cases.extend(BenchNames { known: &known, filter: &filter, package: None }.cases(rule)?);
         }
         let mut results = Results::new(Environment::default());
-        judge(runner.engine(Some(Duration::from_secs(1))), &cases, counts, &mut results)?;
+        judge(runner.engine(Some(Duration::from_secs(1))), &cases, counts, 1, &mut results)?;
         Ok(results.verdicts())
     }
 

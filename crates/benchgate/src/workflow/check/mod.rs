@@ -24,7 +24,16 @@ pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
     let (filter, project) = options.start()?;
     let files = load(rules_path, options, &project)?;
     let suite = Suite::in_place(&options.cargo, &project, options.limits.timeout)?;
-    let expansion = expand::expand(&files, &suite, &filter, &options.cargo)?;
+    let mut expansion = expand::expand(&files, &suite, &filter, &options.cargo)?;
+    let settled = expansion.settled.iter();
+    let has_work =
+        !expansion.cases.is_empty() || settled.clone().any(|rule| rule.verdict.is_judged());
+    let subjects = expansion.cases.iter().map(|case| case.subject.bench.name.as_str());
+    let part = options.part("check", subjects.chain(settled.map(|rule| rule.name.as_str())));
+    ensure!(part.is_none() || has_work, "nothing was checked: every selected rule is out of scope");
+    // A case goes with its subject, and takes its `versus` along.
+    expansion.cases.retain(|case| options.covers(&case.subject.bench.name));
+    expansion.settled.retain(|rule| options.covers(&rule.name));
 
     let has_count_rules = expansion.cases.iter().any(|case| case.rule.kind == RuleKind::Count);
     let counts = match options.counting {
@@ -39,8 +48,8 @@ pub fn check(options: &Options, rules_path: Option<&Path>) -> Result<Results> {
     let machine = Machine::new();
     let engine = Engine { runner: &machine, limits: options.limits, will_count };
     let mut results = Results::new(suite.environment(machine.pinned_cpu()));
-    results.rules = expansion.settled;
-    measured::judge(engine, &expansion.cases, &counts, &mut results)?;
+    (results.rules, results.part) = (expansion.settled, part);
+    measured::judge(engine, &expansion.cases, &counts, options.parts(), &mut results)?;
 
     apply_known_breakage(&mut results, &files, &suite.build.compiler.version);
     results.rules.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));

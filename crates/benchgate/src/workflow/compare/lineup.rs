@@ -15,6 +15,8 @@ use crate::workflow::session::Session;
 pub struct Contender {
     pub label: String,
     pub benches: Vec<Bench>,
+    /// Whether it has more, which `--partition` gives to other parts.
+    pub is_in_other_parts: bool,
     pub edits: Edits,
 }
 
@@ -64,6 +66,7 @@ pub fn line_up(session: &mut Session, base: &Contender, new: &[&Contender]) -> R
         lineup.against_old_library = side.edits.counterparts(session, &own);
         ensure!(
             !(lineup.shared.is_empty() && lineup.removed.is_empty())
+                || base.is_in_other_parts
                 || lineup.against_old_library.values().any(Result::is_ok),
             "`{}` and `{}` have no benchmark in common",
             base.label,

@@ -44,14 +44,18 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
 
     let suites = Suite::sides(&builder, &specs, options.limits.timeout)?;
     let known: Vec<Bench> = suites.iter().flat_map(|suite| suite.benches.iter().cloned()).collect();
-    filter.ensure_selected(&filter.select(&known), &known)?;
+    let selected = filter.select(&known);
+    filter.ensure_selected(&selected, &known)?;
 
     let labels = names::distinct(specs.iter().map(|spec| spec.label.clone()));
     let mut contenders = Vec::new();
     for (suite, label) in suites.iter().zip(&labels) {
         let benches = filter.select(&suite.benches);
         divan::ensure_distinct(&benches)?;
-        contenders.push(Contender { label: label.clone(), benches, edits: Edits::default() });
+        let (benches, elsewhere): (_, Vec<_>) =
+            benches.into_iter().partition(|bench| options.covers(&bench.name));
+        let (label, is_in_other_parts) = (label.clone(), !elsewhere.is_empty());
+        contenders.push(Contender { label, benches, is_in_other_parts, edits: Edits::default() });
     }
     let base = contenders.remove(0);
     let mut new = Vec::new();
@@ -68,6 +72,7 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
         threshold: own.threshold,
         allow_removed: own.allow_removed,
         counting: options.counting,
+        parts: options.parts(),
         can_count: options.counting == Counting::Always || (has_limits && can_count()),
     };
     let machine = Machine::new();
@@ -75,6 +80,7 @@ pub fn compare(options: &Options, own: &CompareOptions) -> Result<Results> {
         Engine { runner: &machine, limits: options.limits, will_count: settings.can_count };
     let environment = |suite: &Suite| suite.environment(machine.pinned_cpu());
     let mut results = Results::new(environment(&suites[1]));
+    results.part = options.part("compare", selected.iter().map(|bench| bench.name.as_str()));
     for ((label, suite), spec) in labels.into_iter().zip(&suites).zip(&specs) {
         results.builds.push(Side {
             label,

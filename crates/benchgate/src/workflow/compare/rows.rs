@@ -32,6 +32,8 @@ pub struct Settings {
     pub allow_removed: bool,
     pub counting: Counting,
     pub can_count: bool,
+    /// How many parts share the risk of a wrong failure.
+    pub parts: usize,
 }
 
 /// What a question of `compare` is about. An added benchmark's has no `versus`.
@@ -67,7 +69,7 @@ pub fn judge(
         results.unmatched.extend(removals);
     }
 
-    let gated = questions.iter().filter(|question| is_gated(question)).count();
+    let gated = questions.iter().filter(|question| is_gated(question)).count() * settings.parts;
     let ending = rounds::ask(&mut session, &mut questions, |question, _| {
         if is_gated(question) {
             time::comparison(&question.observations, question.about.terms.threshold, gated)

@@ -9,6 +9,7 @@ use crate::model::results::Verdict::{self, *};
 use crate::model::results::{Cost, Counter, Edited, Environment, Note, Presence, Relaxed};
 
 const SETTINGS: Settings = Settings {
+    parts: 1,
     threshold: 0.05,
     allow_removed: false,
     counting: Counting::WhereLimited,
@@ -25,11 +26,13 @@ fn compare_with(
     let base = Contender {
         label: "base".to_owned(),
         benches: runner.benches(scripts.base),
+        is_in_other_parts: false,
         edits: Edits::default(),
     };
     let new = Contender {
         label: "new".to_owned(),
         benches: runner.benches(scripts.new),
+        is_in_other_parts: false,
         edits: Edits::default(),
     };
     let files = rules.map(|text| vec![rules::parse(&text.replace("; ", "\n"), "rules").unwrap()]);
@@ -90,6 +93,7 @@ fn edited(base: Option<f64>, old_library: Result<fake::Behaviour, &str>) -> Resu
         label: label.to_owned(),
         benches: runner
             .benches(&[("b::other", Takes(1.0)), (name, Takes(ns))][..1 + usize::from(ns > 0.0)]),
+        is_in_other_parts: false,
         edits: Edits::default(),
     };
     let (base, mut new) = (side("base", "b::a", base.unwrap_or(0.0)), side("new", "b::a", 100.0));

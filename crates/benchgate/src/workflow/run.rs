@@ -136,7 +136,7 @@ fn ranked(session: &Session, group: &[Question<String>]) -> Vec<Benchmark> {
         records.push(record);
     }
     for (record, ratio) in records.iter_mut().zip(rank::against_fastest(&ratios)) {
-        record.versus_fastest = ratio;
+        record.versus_fastest = ratio.filter(|_| group.len() > 1);
     }
     records
 }
@@ -162,9 +162,9 @@ mod tests {
         let misleading = Behaviour::Changes { planned_ns: 5.0, timed_ns: 40.0 };
         let results = run(
             &[
-                ("b::a", misleading),
-                ("b::b", Behaviour::Takes(10.0)),
-                ("b::c", Behaviour::Takes(20.0)),
+                ("b::f::A", misleading),
+                ("b::f::B", Behaviour::Takes(10.0)),
+                ("b::f::C", Behaviour::Takes(20.0)),
             ],
             None,
         );
@@ -175,19 +175,29 @@ mod tests {
 
     #[test]
     fn like_is_ranked_with_like() {
-        let script =
-            [("b::a::1", 2.0), ("b::a::1000", 4000.0), ("b::b::1", 6.0), ("b::b::1000", 2000.0)];
+        let script = [
+            ("b::m::a::1", 2.0),
+            ("b::m::a::1000", 4000.0),
+            ("b::m::b::1", 6.0),
+            ("b::m::b::1000", 2000.0),
+        ];
         let results = run(&script.map(|(name, ns)| (name, Behaviour::Takes(ns))), None);
         assert_eq!(ratios(&results), [1.0, 2.0, 3.0, 1.0].map(Some));
     }
 
     #[test]
+    fn unrelated_benchmarks_are_not_ranked() {
+        let script = [("b::build", Behaviour::Takes(2.0)), ("b::render", Behaviour::Takes(30.0))];
+        assert_eq!(ratios(&run(&script, None)), [None, None]);
+    }
+
+    #[test]
     fn odd_benchmarks_get_rows_and_leave_the_others_measured() {
         let script = [
-            ("b::a", Behaviour::CrashesInRound(1.0, 3)),
-            ("b::b", Behaviour::Skips),
-            ("b::c", Behaviour::Takes(0.01)),
-            ("b::d", Behaviour::Takes(9.0)),
+            ("b::f::A", Behaviour::CrashesInRound(1.0, 3)),
+            ("b::f::B", Behaviour::Skips),
+            ("b::f::C", Behaviour::Takes(0.01)),
+            ("b::f::D", Behaviour::Takes(9.0)),
         ];
         let results = run(&script, None);
         assert_eq!(
@@ -200,7 +210,7 @@ mod tests {
 
     #[test]
     fn a_budget_that_ends_early_leaves_it_undecided() {
-        let results = run(&[("b::a", Behaviour::Takes(1.0))], Some(Duration::from_millis(10)));
+        let results = run(&[("b::f::A", Behaviour::Takes(1.0))], Some(Duration::from_millis(10)));
         assert_eq!((results.verdict(), results.out_of_budget), (Verdict::Undecided, true));
         assert_eq!(results.benchmarks[0].forks_ns.len(), 4);
     }

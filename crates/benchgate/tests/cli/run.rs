@@ -42,9 +42,10 @@ fn every_shape_of_benchmark_is_measured() {
 #[test]
 fn each_time_goes_to_its_own_benchmark() {
     let results = zoo("run --exact zoo::light zoo::heavy --format json").exits(0).results();
-    let ratios: Vec<_> =
-        results.benchmarks.iter().map(|b| (&*b.name, b.versus_fastest.unwrap().median)).collect();
-    assert!(matches!(ratios[..], [("zoo::heavy", 3.0..), ("zoo::light", 1.0)]), "{ratios:?}");
+    let [heavy, light] = &results.benchmarks[..] else { panic!("{results:?}") };
+    assert_eq!([&heavy.name, &light.name], ["zoo::heavy", "zoo::light"]);
+    assert!(heavy.time_ns.unwrap().median > 3.0 * light.time_ns.unwrap().median);
+    assert_eq!(heavy.versus_fastest, None, "nothing shows that the two do the same work");
 }
 
 #[test]
@@ -155,5 +156,10 @@ fn like_is_ranked_with_like() {
     let results = zoo("run generic größe --format json").exits(0).results();
     let groups: BTreeSet<_> =
         results.benchmarks.iter().map(|row| row.group.as_deref().unwrap()).collect();
-    assert_eq!(groups, ["zoo::shapes::*::1", "zoo::shapes::*::20", "zoo::shapes::*::größe"].into());
+    assert_eq!(
+        groups,
+        ["zoo::shapes::generic::*::1", "zoo::shapes::generic::*::20", "zoo::shapes::*::größe"]
+            .into()
+    );
+    assert!(results.benchmarks.iter().any(|row| row.versus_fastest.is_some()));
 }

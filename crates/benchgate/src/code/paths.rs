@@ -47,7 +47,8 @@ pub fn short(plain: &str) -> String {
     let path = owner_and_method.as_deref().unwrap_or(plain);
     let closures = path.matches("::{{closure}}").count();
     let start = path.rmatch_indices("::").nth(1 + closures).map_or(0, |(at, _)| at + 2);
-    path[start..].to_owned()
+    // A tuple, slice or pointer type cannot be cut at a `::`.
+    if path[..start].contains(['(', '[', '<', ' ']) { path } else { &path[start..] }.to_owned()
 }
 
 /// Whether a plain path is that of a function of the standard library, or of its allocator.

@@ -47,8 +47,11 @@ fn title(finding: &Finding) -> String {
 }
 
 fn case(finding: &Finding, title: String) -> TestCase {
-    let facts: Vec<_> =
-        finding.facts.iter().map(|(name, value)| format!("{name}: {}", visible(value))).collect();
+    let fact = |(name, value): &(&str, String)| match *name {
+        "" => visible(value),
+        _ => format!("{name}: {}", visible(value)),
+    };
+    let facts: Vec<_> = finding.facts.iter().map(fact).collect();
     let lines = finding.lines.iter().chain(&finding.acceptance).map(|line| visible(line));
     let details = facts.iter().cloned().chain(lines).collect::<Vec<_>>().join("\n");
     let mut status = match finding.verdict {

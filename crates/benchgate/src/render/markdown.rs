@@ -61,8 +61,13 @@ pub fn render(document: &Document) -> String {
     };
     let notable: Vec<_> =
         document.sections.iter().map(|section| room.take_notable(lines(section, false))).collect();
+    let acceptances = document.acceptances.iter().map(|acceptance| {
+        format!("{}\n{}\n", acceptance.introduction(span), block("toml", &acceptance.lines))
+    });
+    let acceptances = room.take_notable(acceptances.collect());
 
-    let mut out = format!("## {}\n\n{}", document.headline, findings.concat());
+    let mut out =
+        format!("## {}\n\n{}{}", document.headline, findings.concat(), acceptances.concat());
     for (section, notable) in document.sections.iter().zip(notable) {
         if !notable.is_empty() {
             out += &format!("### {}\n\n{}", section.title, table(&section.table, &notable));
@@ -85,13 +90,12 @@ pub fn render(document: &Document) -> String {
 
 fn finding(finding: &Finding) -> String {
     let mut out = format!("**{}** {}\n\n", verdicts::verdict(finding.verdict), span(&finding.name));
-    out.extend(finding.facts.iter().map(|(name, value)| format!("- {name}: {}\n", span(value))));
+    out.extend(finding.facts.iter().map(|(name, value)| match *name {
+        "" => format!("  - {}\n", span(value.trim_start())),
+        _ => format!("- {name}: {}\n", span(value)),
+    }));
     if !finding.lines.is_empty() {
         out += &block("text", &finding.lines);
-    }
-    if !finding.acceptance.is_empty() {
-        out +=
-            &format!("\n{}\n{}", finding.how_to_accept(span), block("toml", &finding.acceptance));
     }
     out + "\n"
 }

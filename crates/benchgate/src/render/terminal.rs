@@ -33,6 +33,13 @@ pub fn render(document: &Document, window: Option<usize>) -> String {
         out += &table(&section.table, window);
     }
     out.extend(document.findings.iter().map(|each| finding(each, window)));
+    for acceptance in &document.acceptances {
+        out += &format!("{}\n", acceptance.introduction(visible));
+        out.extend(
+            acceptance.lines.iter().map(|line| format!("    {line}").trim_end().to_owned() + "\n"),
+        );
+        out.push('\n');
+    }
     let style = style(document.verdict).bold();
     out.extend(
         wrap(&document.headline, window).iter().map(|line| format!("{style}{line}{style:#}\n")),
@@ -72,10 +79,6 @@ fn finding(finding: &Finding, window: Option<usize>) -> String {
         out += &format!("  {name:<8} {}\n", lines.join(&format!("\n{:indent$}", "")));
     }
     out.extend(finding.lines.iter().map(|line| format!("      {}\n", visible(line))));
-    if !finding.acceptance.is_empty() {
-        out += &format!("  {}\n", finding.how_to_accept(visible));
-        out.extend(finding.acceptance.iter().map(|line| format!("      {line}\n")));
-    }
     out + "\n"
 }
 

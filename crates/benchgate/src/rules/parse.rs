@@ -70,7 +70,7 @@ impl Source<'_> {
             file.policies.push(self.entry(table, policy::Policy::read)?);
         }
         for table in document.accept {
-            file.acceptances.push(self.entry(table, policy::Acceptance::read)?);
+            file.acceptances.extend(self.entry(table, policy::Acceptance::read)?);
         }
         for table in document.include {
             file.includes.push(self.entry(table, include)?);

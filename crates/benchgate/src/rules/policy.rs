@@ -20,7 +20,7 @@ pub struct Policy {
     pub place: String,
 }
 
-/// An `[[accept]]` entry.
+/// One benchmark or pattern of an `[[accept]]` entry.
 #[derive(Debug)]
 pub struct Acceptance {
     pub bench: Pattern,
@@ -70,20 +70,24 @@ impl Policy {
 }
 
 impl Acceptance {
-    pub(super) fn read(fields: &mut Fields, place: String) -> Result<Self> {
-        let written = fields.text("bench");
+    pub(super) fn read(fields: &mut Fields, place: String) -> Result<Vec<Self>> {
+        let written = fields.texts("bench");
         let max_ratio = fields.take("max_ratio", fields::positive);
         let max_ratios = max_ratios(fields, positive_or_infinite);
         let removed = fields.flag("removed").unwrap_or(false);
         let why =
             fields.text("why").unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-        let bench = bench(written)?;
+        bench(written.first().cloned())?;
         ensure!(!why.is_empty(), "the entry needs a `why` that gives the reason for the trade");
         ensure!(
             removed != (max_ratio.is_some() || !max_ratios.is_empty()),
             "the entry needs either `max_ratio` or `removed = true`"
         );
-        Ok(Self { bench, max_ratio, max_ratios, removed, why, place })
+        let each = |written: &String| {
+            let (max_ratios, why, place) = (max_ratios.clone(), why.clone(), place.clone());
+            Ok(Self { bench: Pattern::new(written)?, max_ratio, max_ratios, removed, why, place })
+        };
+        written.iter().map(each).collect()
     }
 
     /// Whether it is the same entry, wherever it stands.

@@ -10,10 +10,10 @@ fn a_failure_names_the_function_that_lost_the_time() {
     let mut compare = zoo(
         "compare --bench zoo work --threshold 900% --base current --new features=regressed --save",
     );
-    compare
-        .arg(saved.path())
-        .exits(1)
-        .says(&["cause    zoo::spin: ", "same code; called from (benchmark body), which changed"]);
+    compare.arg(saved.path()).exits(1).says(&[
+        "cause    (benchmark body): ",
+        "code changed\n           spends more time in zoo::spin",
+    ]);
     zoo("report --format html").arg(saved.path()).exits(1).says(&["class=\"rose\"", "▲ zoo::spin"]);
 }
 

@@ -198,10 +198,8 @@ fn markdown_stays_under_githubs_limit_by_dropping_passing_rows_first() {
     results["comparisons"] = (0..10_000).map(row).collect();
     let markdown = report(&[results], "markdown", 1);
     assert!((1_000_000..1 << 20).contains(&markdown.len()), "{}", markdown.len());
-    assert_eq!(
-        (markdown.matches("\n**FAIL** ").count(), markdown.matches("| **FAIL** |").count()),
-        (100, 100)
-    );
+    assert!(markdown.contains("\n**FAIL** `100 benchmarks") && markdown.contains("… and 80 more"));
+    assert_eq!(markdown.matches("| **FAIL** |").count(), 100);
     assert!(markdown.contains(" passing rows and 0 other rows."));
 }
 

@@ -28,5 +28,6 @@ mod repository;
 mod revisions;
 mod run;
 mod sharing;
+mod summaries;
 mod support;
 mod traps;

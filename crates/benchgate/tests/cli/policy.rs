@@ -14,16 +14,17 @@ fn entry_to_paste(printed: &str) -> String {
 #[test]
 fn a_slowdown_and_a_removal_are_accepted_once_and_a_looser_policy_is_reported() {
     let repository = Repository::new("policy");
+    let benches = format!("{BENCHES}#[divan::bench] fn also() {{ tiny::work() }}\n");
     repository
-        .write("benches/tiny.rs", &format!("{BENCHES}#[divan::bench] fn old() {{ tiny::work() }}"));
+        .write("benches/tiny.rs", &format!("{benches}#[divan::bench] fn old() {{ tiny::work() }}"));
     repository.commit();
     let compare =
         |words: &str, exit| repository.benchgate(&format!("{COMPARE} {words}")).exits(exit);
 
-    repository.write("benches/tiny.rs", &format!("{BENCHES}#[divan::bench(ignore)] fn old() {{}}"));
-    let removal = entry_to_paste(&compare("", 1).says(&["1 passed, 1 removed"]).stdout);
+    repository.write("benches/tiny.rs", &format!("{benches}#[divan::bench(ignore)] fn old() {{}}"));
+    let removal = entry_to_paste(&compare("", 1).says(&["2 passed, 1 removed"]).stdout);
     compare("--format junit", 1).says(&["<failure", "tiny::old"]);
-    compare("--allow-removed", 0).says(&["PASS: 1 passed, 1 removed"]);
+    compare("--allow-removed", 0).says(&["PASS: 2 passed, 1 removed"]);
     repository.write("benchgate.toml", &removal.replace("A fair trade.", ""));
     compare("", 2).says(&["benchgate.toml:1", "needs a `why`"]);
     repository.write("benchgate.toml", &removal);
@@ -36,13 +37,13 @@ fn a_slowdown_and_a_removal_are_accepted_once_and_a_looser_policy_is_reported() 
     // A wide limit, so that no test rests on the clock.
     let slowdown = format!("{head}max_ratio = 1000\n{}", rest.split_once('\n').unwrap().1);
     repository.write("benchgate.toml", &format!("{removal}{slowdown}"));
-    compare("", 0).says(&["PASS: 1 accepted", "A fair trade."]);
+    compare("", 0).says(&["PASS: 2 accepted", "A fair trade."]);
     repository.commit();
     repository.write("src/lib.rs", &library("1_000_000"));
     compare("", 1);
 
-    repository.write("benchgate.toml", "[[compare]]\nbench = 'tiny::w*'\ngate = false");
-    compare("", 0).says(&["1 only reported", "This change loosens the policy"]);
+    repository.write("benchgate.toml", "[[compare]]\nbench = 'tiny::*'\ngate = false");
+    compare("", 0).says(&["2 only reported", "This change loosens the policy"]);
     repository.write("benchgate.toml", "[[compare]]\nbench = 'tiny::wrok'\ngate = false");
     compare("", 2).says(&["benchgate.toml:1", "the nearest is `tiny::work`"]);
 }

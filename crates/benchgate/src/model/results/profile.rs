@@ -36,9 +36,13 @@ pub struct Cause {
     pub new_ns: f64,
     /// Whether its machine code differs, or only one side has it.
     pub code_changed: bool,
+    /// Whether the base's executable has no such function, if only because nothing called it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
     /// Whether sampling alone could give a difference this large.
     pub within_noise: bool,
-    /// For a function whose own code is the same: its nearest caller whose code changed.
+    /// For a function that is new, or whose code is the same: its nearest caller that both sides
+    /// have, and whose code changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_caller: Option<String>,
     /// Its caller, if the base has it inlined there. The times are then those of the two together.

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::axis::Axis;
 use super::details;
 use super::parts::{badge, class};
-use crate::model::results::{Benchmark, Comparison, Estimate};
+use crate::model::results::{Benchmark, Comparison, Estimate, Verdict};
 use crate::model::{names, units};
 use crate::render::view::comparisons;
 use crate::render::view::report::{Report, Run, full_name};
@@ -97,7 +97,7 @@ fn time_row(axis: &Axis, run: &Run, benchmark: &Benchmark) -> Markup {
                     @if let Some(ratio) = benchmark.versus_fastest { small { (units::ratio(ratio.median)) } }
                 }
             }
-            (details::benchmark(benchmark))
+            (details::benchmark(run, benchmark))
         }
     }
 }
@@ -130,6 +130,7 @@ pub fn ratios(run: &Run) -> Markup {
 fn ratio_row(axis: &Axis, run: &Run, row: &Comparison) -> Markup {
     let times =
         run.sides(row).map(|side| figures::median(side.and_then(|side| side.time_ns), units::time));
+    let is_faster = row.verdict == Verdict::Pass && run.is_gain(row);
     html! {
         details .(class(row.verdict)) data-name=(visible(&run.tagged(&full_name(&row.name, Some(&row.build))))) {
             summary .row {
@@ -142,9 +143,9 @@ fn ratio_row(axis: &Axis, run: &Run, row: &Comparison) -> Markup {
                 span .figure {
                     @if row.ratio.is_some() { (median(row.ratio, units::ratio)) }
                     @if let Some(counter) = row.per { small { (figures::per(counter)) } }
-                    small { (badge(row.verdict)) }
+                    small { @if is_faster { b .badge.pass { "▼ faster" } } @else { (badge(row.verdict)) } }
                 }
-                @if row.note.is_some() || run.is_gain(row) { small .remark { (comparisons::remark(run, row)) } }
+                @if row.note.is_some() { small .remark { (comparisons::remark(run, row)) } }
                 @if let Some(edited) = &row.edited { small .remark { (figures::edited(edited)) } }
             }
             (details::comparison(run, row))

@@ -44,7 +44,7 @@ fn code(code: &Code) -> Markup {
     }
 }
 
-pub fn benchmark(benchmark: &Benchmark) -> Markup {
+pub fn benchmark(run: &Run, benchmark: &Benchmark) -> Markup {
     let mut known = vec![("time", findings::timed(benchmark))];
     known.extend(benchmark.median_sample_ns.map(|ns| ("median sample", units::time(ns))));
     if let Some(group) = benchmark.group.as_ref().filter(|_| benchmark.versus_fastest.is_some()) {
@@ -69,7 +69,7 @@ pub fn benchmark(benchmark: &Benchmark) -> Markup {
         .inside {
             (facts(&known))
             (spread(&benchmark.forks_ns, units::time))
-            (flames::graph(benchmark, None))
+            (flames::graph(benchmark, None, &run.short_names))
             (table(&profile.without_empty_columns(), false))
             @if let Some(kernel) = &benchmark.code { (code(kernel)) }
         }
@@ -92,10 +92,10 @@ pub fn comparison(run: &Run, row: &Comparison) -> Markup {
     for cause in &row.causes {
         let [base, new] = [cause.base_ns, cause.new_ns].map(|ns| Cell::Figure(units::time(ns)));
         rises.rows.push(vec![
-            Cell::text(&cause.function),
+            Cell::text(run.short_names.get(&cause.function)),
             base,
             new,
-            Cell::Text(causes::remarks(cause)),
+            Cell::Text(causes::remarks(cause, &run.short_names).join("; ")),
         ]);
     }
     html! {
@@ -103,7 +103,7 @@ pub fn comparison(run: &Run, row: &Comparison) -> Markup {
             (facts(&known))
             (table(&counts, false))
             (spread(&row.fork_ratios, units::ratio))
-            @if let Some(new) = sides.new { (flames::graph(new, sides.base)) }
+            @if let Some(new) = sides.new { (flames::graph(new, sides.base, &run.short_names)) }
             (table(&rises, false))
             @if let Some(change) = row.code.as_ref().filter(|change| change.changed) {
                 h4 { "From the base's machine code to the new" }

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use crate::model::results::Benchmark;
 use crate::model::units;
+use crate::render::words::functions::ShortNames;
 use crate::sys::text::visible;
 
 /// Anything narrower could not be seen.
@@ -21,13 +22,14 @@ struct Frame<'a> {
 }
 
 struct Graph<'a> {
+    names: &'a ShortNames,
     total_ns: f64,
     /// In a comparison: the base's time in each function, with its callees.
     base_ns: Option<HashMap<Vec<&'a str>, f64>>,
 }
 
 /// With a `base`, colours show where the time rose and fell.
-pub fn graph(benchmark: &Benchmark, base: Option<&Benchmark>) -> Markup {
+pub fn graph(benchmark: &Benchmark, base: Option<&Benchmark>, names: &ShortNames) -> Markup {
     let mut root = Frame::default();
     for stack in &benchmark.stacks {
         root.share += stack.share;
@@ -38,6 +40,7 @@ pub fn graph(benchmark: &Benchmark, base: Option<&Benchmark>) -> Markup {
         }
     }
     let graph = Graph {
+        names,
         total_ns: time_ns(benchmark),
         base_ns: base.filter(|base| !base.stacks.is_empty()).map(by_path),
     };
@@ -94,6 +97,6 @@ impl<'a> Graph<'a> {
             base_ns.map(|base_ns| format!("{} → ", units::time(base_ns))).unwrap_or_default();
         let title =
             format!("{}: {before}{} ({:.1}%)", visible(function), units::time(ns), 100.0 * share);
-        html! { span .(class) title=(title) { (sign) (visible(function)) } }
+        html! { span .(class) title=(title) { (sign) (visible(self.names.get(function))) } }
     }
 }

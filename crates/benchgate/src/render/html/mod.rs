@@ -9,6 +9,7 @@ mod plots;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::view::comparisons;
 use super::view::document::Document;
 use super::view::findings::Finding;
 use super::view::report::Report;
@@ -40,9 +41,21 @@ pub fn render(report: &Report) -> String {
                     section #findings {
                         h2 { "Needs attention" }
                         @for each in &document.findings { (finding(each)) }
+                        @for acceptance in &document.acceptances {
+                            details {
+                                summary .legend { "▸ " (acceptance.introduction(visible)) }
+                                (parts::lines(&acceptance.lines))
+                            }
+                        }
                     }
                 }
-                @for run in &report.runs { (charts::ratios(run)) }
+                @for run in &report.runs {
+                    @let speed_ups = comparisons::speed_ups(run);
+                    @if !speed_ups.rows.is_empty() {
+                        section { h2 { "Largest speed-ups" } (table(&speed_ups, true)) }
+                    }
+                    (charts::ratios(run))
+                }
                 (plots::all(report))
                 (charts::times(report))
                 @for section in document.sections.iter().filter(|section| !section.is_charted) {
@@ -80,14 +93,14 @@ fn subject(report: &Report) -> String {
 }
 
 fn finding(finding: &Finding) -> Markup {
+    // A finding of several benchmarks has their names among its facts.
+    let listed = finding.facts.iter().skip_while(|(name, _)| *name != "failed");
+    let names = listed.fold(finding.name.clone(), |names, (_, line)| names + " " + line);
     html! {
-        article .(class(finding.verdict)) data-name=(visible(&finding.name)) {
+        article .(class(finding.verdict)) data-name=(visible(&names)) {
             h3 { (badge(finding.verdict)) " " (visible(&finding.name)) }
             (parts::facts(&finding.facts))
             (parts::lines(&finding.lines))
-            @if !finding.acceptance.is_empty() {
-                details { summary .legend { "▸ " (finding.how_to_accept(visible)) } (parts::lines(&finding.acceptance)) }
-            }
         }
     }
 }

@@ -10,6 +10,8 @@ use crate::render::words::figures::{self, Figure};
 use crate::render::words::{policy, verdicts};
 use crate::sys::text::counted;
 
+const SPEED_UPS_SHOWN: usize = 3;
+
 pub fn sections(run: &Run) -> Vec<Section> {
     vec![
         Section::charted("Comparisons", times(run)),
@@ -19,6 +21,7 @@ pub fn sections(run: &Run) -> Vec<Section> {
         Section::new("On one side only", unmatched(run)),
         Section::new("Accepted", accepted(run)),
         Section::new("This change loosens the policy", loosened(run)),
+        Section::charted("Largest speed-ups", speed_ups(run)),
     ]
 }
 
@@ -113,6 +116,21 @@ fn changed_figures(run: &Run) -> Table {
         }
     }
     table
+}
+
+pub fn speed_ups(run: &Run) -> Table {
+    let mut table = Table::new(&["benchmark", "base", "new", "ratio", ""]);
+    for (row, ratio) in run.gains().into_iter().take(SPEED_UPS_SHOWN) {
+        let sides = run.sides(row).map(time);
+        table.rows.push(vec![
+            Cell::Text(name(run, &row.name, &row.build)),
+            sides.base,
+            sides.new,
+            Cell::Figure(units::ratio(ratio)),
+            Cell::Word(row.per.map_or("", figures::per)),
+        ]);
+    }
+    table.without_empty_columns()
 }
 
 fn changed_kernels(run: &Run) -> Table {

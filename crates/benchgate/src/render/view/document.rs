@@ -1,9 +1,10 @@
 //! A whole report.
 
-use super::findings::{self, Finding};
+use super::accepting::{self, Acceptance};
+use super::findings::Finding;
 use super::report::{Report, Run};
 use super::table::{Cell, Section, Table};
-use super::{benchmarks, comparisons, headline, matrix, rules};
+use super::{benchmarks, comparisons, headline, matrix, rules, slowdowns};
 use crate::model::results::{Environment, Verdict};
 use crate::render::words::environment::{self, Fact};
 
@@ -16,6 +17,7 @@ pub struct Document {
     pub headline: String,
     /// What keeps the command from passing, the gravest first.
     pub findings: Vec<Finding>,
+    pub acceptances: Vec<Acceptance>,
     pub sections: Vec<Section>,
     pub environment: Table,
     /// The same in a line or two: what all builds share, and how they differ.
@@ -24,7 +26,8 @@ pub struct Document {
 
 impl Document {
     pub fn of(report: &Report) -> Self {
-        let mut findings: Vec<_> = report.runs.iter().flat_map(findings::all).collect();
+        let mut findings: Vec<_> =
+            report.runs.iter().flat_map(slowdowns::findings_by_cause).collect();
         findings.retain(|finding| finding.verdict.needs_attention());
         findings.sort_by_key(|finding| finding.verdict);
         findings.truncate(
@@ -41,6 +44,7 @@ impl Document {
             verdict: report.verdict(),
             headline: headline::of(report),
             findings,
+            acceptances: accepting::all(&report.runs),
             sections,
             environment: environment_table(&builds),
             environment_in_brief: environment_in_brief(&builds),

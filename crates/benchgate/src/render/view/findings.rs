@@ -1,5 +1,6 @@
 //! One verdict in full: what was measured, against what, and the code behind it.
 
+use super::accepting;
 use super::report::{Run, full_name};
 use crate::model::results::{
     Benchmark, Comparison, Edited, Note, Presence, RuleResult, Unmatched, Verdict,
@@ -17,21 +18,16 @@ pub struct Finding {
     pub name: String,
     /// A rule's file and line.
     pub place: Option<String>,
+    /// A fact with an empty name goes on from the one before it.
     pub facts: Vec<(&'static str, String)>,
     /// Offending instructions, or what a crashed process printed.
     pub lines: Vec<String>,
-    /// The entry that would accept it.
+    /// The entry that would accept it alone.
     pub acceptance: Vec<String>,
-    rules_file: Option<String>,
 }
 
 impl Finding {
-    /// `quote` keeps the file's path text in the format at hand.
-    pub fn how_to_accept(&self, quote: fn(&str) -> String) -> String {
-        policy::how_to_accept(self.rules_file.as_deref().map(quote))
-    }
-
-    fn new(
+    pub(super) fn new(
         verdict: Verdict,
         name: String,
         mut facts: Vec<(&'static str, String)>,
@@ -46,7 +42,6 @@ impl Finding {
             facts,
             lines: verdicts::output(note),
             acceptance: Vec::new(),
-            rules_file: None,
         }
     }
 }
@@ -106,8 +101,17 @@ pub fn comparison_facts(run: &Run, row: &Comparison) -> Vec<(&'static str, Strin
     }));
     facts.extend(row.costs.iter().map(|check| ("cost", policy::cost(check))));
     facts.extend(row.accepted.clone().map(|why| ("accepted", why)));
-    facts.extend(row.code.as_ref().map(|code| ("kernel", code.how.clone())));
+    let changes = row.code.iter().flat_map(|code| code.how.split("; "));
+    facts.extend(continued("kernel", changes.map(String::from)));
     facts
+}
+
+/// One fact in several lines.
+pub(super) fn continued(
+    name: &'static str,
+    lines: impl IntoIterator<Item = String>,
+) -> impl Iterator<Item = (&'static str, String)> {
+    [name].into_iter().chain(std::iter::repeat("")).zip(lines)
 }
 
 fn unchecked(why: &str) -> (&'static str, String) {
@@ -115,6 +119,14 @@ fn unchecked(why: &str) -> (&'static str, String) {
 }
 
 fn comparison(run: &Run, row: &Comparison) -> Finding {
+    let mut finding = comparison_without_causes(run, row);
+    let culprits = causes::culprits(&row.causes);
+    let lines = culprits.iter().map(|culprit| culprit.lines(&run.short_names, true));
+    finding.facts.splice(..0, lines.flat_map(|lines| continued("cause", lines)));
+    finding
+}
+
+pub(super) fn comparison_without_causes(run: &Run, row: &Comparison) -> Finding {
     let mut facts = comparison_facts(run, row);
     let mut changes = Vec::new();
     for (figure, values) in run.sides(row).both().into_iter().flat_map(Figure::of_both) {
@@ -128,7 +140,6 @@ fn comparison(run: &Run, row: &Comparison) -> Finding {
         }
     }
     facts.extend((!changes.is_empty()).then(|| ("counts", changes.join(", "))));
-    facts.extend(row.causes.iter().map(|cause| ("cause", causes::line(cause))));
     facts.extend(
         causes::caveat(&row.causes, row.sampled_code_changed)
             .map(|caveat| ("note", caveat.to_owned())),
@@ -138,16 +149,10 @@ fn comparison(run: &Run, row: &Comparison) -> Finding {
 
     let mut finding =
         Finding::new(row.verdict, full_name(&row.name, Some(&row.build)), facts, row.note.as_ref());
-    if row.verdict == Verdict::Fail && has_base_revision(run) {
-        finding.acceptance = policy::accepting(row);
-        finding.rules_file.clone_from(&row.rules_file);
+    if row.verdict == Verdict::Fail && accepting::is_possible(run) {
+        finding.acceptance = policy::accepting(&[row]);
     }
     finding
-}
-
-/// An entry counts only if the base lacks it, so not where both sides are built from one tree.
-fn has_base_revision(run: &Run) -> bool {
-    run.results.builds.first().is_some_and(|base| base.is_revision)
 }
 
 fn unmatched(run: &Run, row: &Unmatched) -> Finding {
@@ -166,9 +171,8 @@ fn unmatched(run: &Run, row: &Unmatched) -> Finding {
     let (verdict, note) =
         (row.verdict.unwrap_or(Verdict::NotRun), added.and_then(|added| added.note.as_ref()));
     let mut finding = Finding::new(verdict, full_name(&row.name, Some(&row.build)), facts, note);
-    if verdict == Verdict::Fail && has_base_revision(run) {
-        finding.acceptance = policy::accepting_removal(&row.name);
-        finding.rules_file.clone_from(&row.rules_file);
+    if verdict == Verdict::Fail && accepting::is_possible(run) {
+        finding.acceptance = policy::accepting_removal([row.name.as_str()]);
     }
     finding
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::report::Report;
+use super::report::{Report, Run};
 use crate::model::results::{Note, Presence, Results, Verdict};
 use crate::model::units;
 use crate::render::words::verdicts;
@@ -38,6 +38,11 @@ pub fn of(report: &Report) -> String {
         if only.results.comparisons.iter().any(|row| row.threshold.is_some()) {
             line += " or the policy's own";
         }
+    }
+    let gains = report.runs.iter().flat_map(Run::gains).map(|(_, ratio)| ratio);
+    if let Some(best) = gains.clone().reduce(f64::min) {
+        line += &format!(". {} faster, ", gains.count());
+        line += &format!("at best {} the time", units::ratio(best));
     }
     if let Some(part) = all().find_map(|results| results.part) {
         line += &format!(". This is only part {}", part.partition);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::model::results::{Benchmark, Comparison, Edited, Estimate, Note, Results, Verdict};
 use crate::model::{Pair, names};
 use crate::render::words::environment::{self, Fact};
+use crate::render::words::functions::ShortNames;
 
 pub struct Report {
     pub runs: Vec<Run>,
@@ -14,6 +15,7 @@ pub struct Run {
     /// Empty if it is the only one.
     pub label: String,
     pub results: Results,
+    pub short_names: ShortNames,
     /// Indices of benchmarks, by build and then name.
     index: HashMap<String, HashMap<String, usize>>,
 }
@@ -51,7 +53,7 @@ impl Run {
             let build = benchmark.build.clone().unwrap_or_default();
             index.entry(build).or_default().insert(benchmark.name.clone(), at);
         }
-        Self { label, results, index }
+        Self { label, short_names: ShortNames::of(&results), results, index }
     }
 
     pub fn benchmark(&self, build: &str, name: &str) -> Option<&Benchmark> {
@@ -87,6 +89,14 @@ impl Run {
         // An edit of the benchmark is no gain.
         let is_the_librarys = row.edited.as_ref().is_none_or(|edited| is_large(edited.ratio()));
         is_large(row.ratio) && is_the_librarys && row.note != Some(Note::OptimisedAway)
+    }
+
+    /// The rows that are gains, each with its ratio, and the largest gain first.
+    pub fn gains(&self) -> Vec<(&Comparison, f64)> {
+        let rows = self.results.comparisons.iter().filter(|row| self.is_gain(row));
+        let mut gains: Vec<_> = rows.filter_map(|row| Some((row, row.ratio?.median))).collect();
+        gains.sort_by(|a, b| a.1.total_cmp(&b.1));
+        gains
     }
 
     /// Whether the whole interval lies beyond the threshold.

@@ -4,6 +4,7 @@ pub mod causes;
 pub mod code;
 pub mod environment;
 pub mod figures;
+pub mod functions;
 pub mod policy;
 mod rules;
 pub mod verdicts;

@@ -171,11 +171,11 @@ fn detailed(cause: Cause, sides: Pair<Evidence>, code: &Code) -> Cause {
         .into_iter()
         .any(|start| code.has_changed(start));
 
+    let is_new = cause.was_inlined_into.is_none()
+        && own_holder.is_some_and(|start| code.versions(start).is_none());
+    let was_edited = |start| code.versions(start).is_some() && code.has_changed(start);
     let changed_caller = |stack: Charged<'_>| {
-        let caller = stack
-            .callers
-            .iter()
-            .rfind(|call| call.holder.is_some_and(|start| code.has_changed(start)))?;
+        let caller = stack.callers.iter().rfind(|call| call.holder.is_some_and(was_edited))?;
         Some((caller.function.clone(), stack.count))
     };
     let summaries = own_holder
@@ -183,7 +183,10 @@ fn detailed(cause: Cause, sides: Pair<Evidence>, code: &Code) -> Cause {
         .map(|both| both.map(|listing| listing.summary()));
     Cause {
         code_changed,
-        changed_caller: most_often(stacks().filter(|_| !code_changed).filter_map(changed_caller)),
+        is_new,
+        changed_caller: most_often(
+            stacks().filter(|_| is_new || !code_changed).filter_map(changed_caller),
+        ),
         mostly_in: library_with_most_of(&cause, sides),
         calls_added: summaries.iter().flat_map(|both| both.new.calls_beyond(&both.base)).collect(),
         calls_removed: summaries

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::build::Target;
-use crate::code::{Binary, FileLayout, Listing, Origin, Sources, paths};
+use crate::code::{Binary, FileLayout, Listing, Origin, Sources, allocators, paths};
 use crate::divan::boundaries;
 use crate::divan::hook::Location;
 
@@ -109,6 +109,7 @@ impl Namer {
             }
             caller = own;
         }
+        calls.retain(|call| !allocators::is_marker(&call.function));
         calls.dedup_by(|inner, outer| inner.function == BODY && outer.function == BODY);
         calls
     }

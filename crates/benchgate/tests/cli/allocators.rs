@@ -1,8 +1,6 @@
 //! The suites' allocator features do what they say.
 
-use std::process::Command;
-
-use crate::support::{Exits, WORKSPACE, suites, target_dir};
+use crate::support::{Exits, suites, unoptimised};
 
 #[test]
 #[ignore = "needs a C compiler and make"]
@@ -26,9 +24,8 @@ fn each_feature_puts_its_allocator_behind_the_probes() {
 fn count_allocations_shows_them_and_is_off_by_default() {
     for (package, filter) in [("acmp", "escaped"), ("inline", "val_to_box::Heap::100$")] {
         let shows_allocations = |features: &str| {
-            let mut cargo = Command::new(env!("CARGO"));
-            cargo.current_dir(WORKSPACE).env("CARGO_TARGET_DIR", target_dir("suites"));
-            cargo.args(["bench", "-p", package, "--features", features, "--", filter]);
+            let mut cargo = unoptimised(env!("CARGO"), "bench --bench");
+            cargo.args([package, "-p", package, "--features", features, "--", filter]);
             cargo.exits(0).stdout.contains(" alloc:")
         };
         assert_eq!([shows_allocations(""), shows_allocations("count-allocations")], [false, true]);

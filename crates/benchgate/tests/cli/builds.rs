@@ -39,7 +39,7 @@ pub fn script(path: &Path, text: &str) {
 
 #[test]
 fn a_revision_has_its_own_flags_and_shares_ignored_ones_and_nothing_of_the_users_is_touched() {
-    let repository = Repository::new("flags");
+    let repository = Repository::with_nothing_built("flags");
     repository.write("../../.gitignore", "target\nCargo.lock\n/.cargo\n");
     repository.write("../../.cargo/config.toml", "build.rustflags = ['--cfg=mine']");
     repository.commit();
@@ -69,7 +69,6 @@ fn a_revision_has_its_own_flags_and_shares_ignored_ones_and_nothing_of_the_users
 
 #[test]
 fn every_edit_reaches_its_own_side_and_no_dependency_is_compiled_again() {
-    _ = fs::remove_dir_all(target_dir("edits"));
     let repository = Repository::new("edits");
     let outside = "../../../outside";
     repository.write(
@@ -82,7 +81,7 @@ fn every_edit_reaches_its_own_side_and_no_dependency_is_compiled_again() {
     repository.write("src/lib.rs", &library("outside::STEPS"));
     repository.commit();
     let compare = |exit| repository.benchgate(COMPARE).exits(exit).stderr;
-    assert_eq!(compare(0).matches("Compiling divan v").count(), 1);
+    assert_eq!(compare(0).matches("Compiling divan v").count(), 0);
 
     let edited =
         fs::File::open(repository.write("src/lib.rs", &library("100 * outside::STEPS"))).unwrap();
@@ -118,23 +117,46 @@ fn every_edit_reaches_its_own_side_and_no_dependency_is_compiled_again() {
 #[test]
 fn an_ignored_lock_file_is_the_same_on_both_sides_after_an_update() {
     let repository = Repository::new("lock");
+    // A folder with two releases stands in for a registry.
+    let (index, folder) =
+        ("'sparse+https://registry.invalid/'", repository.root.with_file_name("registry"));
+    let sources = format!(
+        "registries.local.index = {index}\n[source]\nfolder.directory = {folder:?}\n\
+         local = {{ registry = {index}, replace-with = 'folder' }}"
+    );
+    repository.write(".cargo/config.toml", &sources);
+    let release = |version: &str| {
+        let write = |path, text: &str| {
+            repository.write(&format!("../../../registry/{version}/{path}"), text)
+        };
+        write(
+            "Cargo.toml",
+            &format!("[package]\nname = 'helper'\nversion = '{version}'\nedition = '2024'"),
+        );
+        write("src/lib.rs", "");
+        write(".cargo-checksum.json", r#"{"files": {}}"#);
+    };
+    release("0.1.0");
+    repository.write(
+        "Cargo.toml",
+        &format!("{MANIFEST}helper = {{ version = '0.1', registry = 'local' }}"),
+    );
     repository.commit();
     repository.benchgate(COMPARE).exits(0);
-    let mut update = Command::new(env!("CARGO"));
-    update.current_dir(&repository.package).args(["update", "regex-lite", "--precise", "0.1.5"]);
     let lock = || fs::read_to_string(repository.package.join("Cargo.lock")).unwrap();
     let before = lock();
-    update.args(["--quiet"]).exits(0);
+    release("0.1.1");
+    repository.cargo("update helper").exits(0);
     assert_ne!(before, lock());
     let log = repository.benchgate(COMPARE).exits(0).stderr;
     let compiled = |name| log.matches(&format!("Compiling {name} ")).count();
     assert_eq!(compiled("tiny"), 2, "{log}");
-    assert!(compiled("regex-lite") <= 1, "{log}");
+    assert!(compiled("helper") <= 1, "{log}");
 }
 
 #[test]
 fn flags_are_the_ones_that_cargo_resolves_and_a_runner_works_from_a_path_with_a_space() {
-    let repository = Repository::new("resolution");
+    let repository = Repository::with_nothing_built("resolution");
     let (runner, log) = (repository.root.join("runner"), repository.root.join("log"));
     script(&runner, &format!("echo ran >> '{}'\nexec \"$@\"", log.display()));
     let config = format!(
@@ -203,7 +225,7 @@ fn marked_toolchain(folder: &Path) -> String {
 
 #[test]
 fn a_toolchain_setting_wins_and_its_flags_add_to_the_users() {
-    let repository = Repository::new("toolchain");
+    let repository = Repository::with_nothing_built("toolchain");
     let marked = repository.root.join("marked");
     let sysroot = marked_toolchain(&marked);
     let builds = file(format!(
@@ -221,7 +243,7 @@ fn a_toolchain_setting_wins_and_its_flags_add_to_the_users() {
 #[test]
 #[ignore = "needs rustup"]
 fn a_toolchain_file_that_the_change_adds_is_not_the_bases() {
-    let repository = Repository::new("toolchain-file");
+    let repository = Repository::with_nothing_built("toolchain-file");
     repository.commit();
     let marked = repository.root.with_file_name("marked");
     marked_toolchain(&marked);

@@ -1,4 +1,4 @@
-use crate::support::{Exits, WORKSPACE, benchgate, check, zoo};
+use crate::support::{Exits, check, unoptimised, zoo};
 
 const MERGED: &str = "[[code]]\nbench = 'zoo::kernels::store'\nmin_store_bytes = 4\n";
 const CONSUMED: &str = "[[code]]\nfunction = 'zoo::feed'\ncalls = 'zoo::consume'\n";
@@ -77,8 +77,7 @@ fn what_cannot_be_seen_is_not_judged() {
 
 #[test]
 fn the_shipped_rules_fail_an_unoptimised_build() {
-    benchgate(WORKSPACE, "unoptimised", "check -p stores --no-counts --budget 1s")
-        .env("RUSTFLAGS", "-Copt-level=0")
+    unoptimised(env!("CARGO_BIN_EXE_benchgate"), "check -p stores --no-counts --budget 1s")
         .exits(1)
         .says(&["FAIL stores::set_int::le_bytes_unchecked::Plain"]);
 }

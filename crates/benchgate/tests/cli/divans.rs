@@ -2,7 +2,7 @@
 
 use benchgate::results::Method;
 
-use crate::repository::{MANIFEST, Repository};
+use crate::repository::{Repository, quick_manifest};
 use crate::support::Exits;
 
 const BENCHES: &str = "fn main() { divan::main() }
@@ -12,14 +12,16 @@ const BENCHES: &str = "fn main() { divan::main() }
     #[divan::bench(ignore)] fn ignored() {}";
 
 #[test]
-#[ignore = "needs Valgrind, and builds six versions of Divan"]
+#[ignore = "needs Valgrind and a registry, and builds six versions of Divan"]
 fn each_supported_version_and_the_drop_in_is_measured_and_an_older_one_is_named() {
-    let repository = Repository::new("divans");
+    let repository = Repository::with_nothing_built("divans");
     repository.write("benches/tiny.rs", BENCHES);
     let run = |dependency: &str| {
-        repository.write("Cargo.toml", &MANIFEST.replace("'0.1.21'", dependency));
+        repository.write("Cargo.toml", &quick_manifest().replace("'0.1.21'", dependency));
         _ = std::fs::remove_file(repository.package.join("Cargo.lock"));
-        repository.benchgate("run --format json")
+        let mut run = repository.benchgate("run --format json");
+        run.env_remove("CARGO_NET_OFFLINE");
+        run
     };
     for dependency in [
         "'=0.1.14'",

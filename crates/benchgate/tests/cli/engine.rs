@@ -95,7 +95,7 @@ fn a_static_executable_is_judged_without_the_hook() {
     let words = "compare --bench zoo work light --threshold 900% --base current --new features=regressed --format json";
     let mut compare = benchgate(format!("{FIXTURES}/zoo"), "zoo-static", words);
     let printed = compare
-        .args(["--target", "host-tuple"])
+        .args(["--target", "host-tuple", "--profile", "quick"])
         .env("RUSTFLAGS", "-Ctarget-feature=+crt-static")
         .exits(1);
     let results = printed.says(&["cannot say why `zoo::work` failed"]).results();

@@ -54,7 +54,8 @@ const LIBRARY: &str = "use std::hint::black_box;
 #[test]
 fn debug_information_names_inlined_code_and_a_new_call_into_a_library_is_named() {
     let repository = Repository::new("explained");
-    repository.write("Cargo.toml", &format!("{MANIFEST}[profile.bench]\ndebug = 'limited'"));
+    repository
+        .write("Cargo.toml", &format!("{MANIFEST}[profile.bench.package.tiny]\ndebug = 'limited'"));
     repository.write("src/lib.rs", &LIBRARY.replace("MORE", ""));
     repository.write("benches/tiny.rs", BENCHES);
     repository.commit();

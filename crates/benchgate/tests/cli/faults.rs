@@ -3,7 +3,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{Exits, check, file, zoo};
+use serde_json::json;
+
+use crate::formats::{report, saved};
+use crate::support::{Exits, file, zoo};
 
 fn fault(name: &str) -> Command {
     zoo(&format!("run --include-ignored faults::{name} zoo::light"))
@@ -42,10 +45,13 @@ fn a_failed_build_is_exit_2() {
     zoo("run --bench foreign").exits(2).says(&["no Divan benchmarks"]);
 }
 
+/// No real loop is sure to take under 0.3 ns, so the tests in `workflow` script the measuring.
 #[test]
 fn a_zero_denominator_is_exit_2() {
-    check("[[time]]\nbench = 'zoo::light'\nversus = 'faults::empty'\nmin_ratio = 2", "", 2)
-        .says(&["`versus` is too fast to time"]);
+    let mut results = saved("check");
+    results["rules"][0]["verdict"] = json!("error");
+    results["rules"][0]["note"] = json!({"kind": "versus_too_fast"});
+    assert!(report(&[results], "table", 2).contains("`versus` is too fast to time"));
 }
 
 fn wait_until(what: &str, condition: impl Fn() -> bool) {

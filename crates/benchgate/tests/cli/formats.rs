@@ -72,10 +72,33 @@ fn format_1_opens_whole() {
     }
 }
 
+/// JMH's format gives each figure of each benchmark a dozen lines. This keeps the benchmark with
+/// the most figures, and three of its rounds.
+fn with_few_figures(results: &Value) -> Value {
+    let timed =
+        results["benchmarks"].as_array().unwrap().iter().filter(|row| row["time_ns"].is_object());
+    let figures = |row: &&Value| {
+        ["counts", "counters", "memory"]
+            .map(|key| row[key].as_object().map_or(0, |all| all.len()))
+            .iter()
+            .sum::<usize>()
+    };
+    let mut kept = timed.max_by_key(figures).unwrap().clone();
+    if let Some(rounds) = kept.get_mut("forks_ns").and_then(Value::as_array_mut) {
+        rounds.truncate(3);
+    }
+    let mut results = results.clone();
+    results["benchmarks"] = json!([kept]);
+    results
+}
+
 /// JSON is left out: it is the recorded file itself.
 fn snapshot_each_format(name: &str, files: &[Value], exit: i32) {
     for format in FORMATS.into_iter().filter(|format| *format != "json") {
-        let mut text = report(files, format, exit);
+        let mut text = match format {
+            "jmh" => report(&Vec::from_iter(files.iter().map(with_few_figures)), format, exit),
+            _ => report(files, format, exit),
+        };
         if format == "html" {
             // The style sheet and the script are the same in every page.
             let (head, rest) = text.split_once("<style>").unwrap();

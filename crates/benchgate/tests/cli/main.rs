@@ -22,6 +22,7 @@ mod partitions;
 mod passes;
 mod platforms;
 mod policy;
+mod prebuilt;
 mod probes;
 mod projects;
 mod repository;

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::repository::{MANIFEST, Repository};
+use crate::repository::{Repository, quick_manifest};
 use crate::support::{Exits, WORKSPACE, benchgate, zoo};
 
 const LIBRARY: &str = "
@@ -14,7 +14,7 @@ const LIBRARY: &str = "
     pub fn generic<T: Clone>(value: &T) -> T { value.clone() }";
 
 fn repository(name: &str) -> Repository {
-    let repository = Repository::new(name);
+    let repository = Repository::with_nothing_built(name);
     repository.write("src/lib.rs", LIBRARY);
     repository
 }
@@ -22,7 +22,7 @@ fn repository(name: &str) -> Repository {
 #[test]
 fn the_passes_that_unroll_and_merge_are_named_and_cargo_has_nothing_to_build_afterwards() {
     let repository = repository("passes");
-    repository.write("Cargo.toml", &format!("{MANIFEST}[profile.bench]\nlto = 'thin'"));
+    repository.write("Cargo.toml", &(quick_manifest() + "[profile.bench]\nlto = 'thin'"));
     let cargo_bench = || repository.cargo("bench --no-run").exits(0).stderr;
     cargo_bench();
     repository.benchgate("asm bytes --passes").exits(0).says(&[

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::repository::{BENCHES, MANIFEST, Repository, library};
-use crate::support::{Exits, benchgate};
+use crate::support::{Exits, FIXTURES, WORKSPACE, benchgate};
 
 #[test]
 fn a_main_that_runs_its_benchmarks_itself_is_measured_and_one_that_reads_no_arguments_is_named() {
@@ -39,9 +39,9 @@ fn the_policy_at_the_root_of_a_workspace_that_is_a_package_covers_its_members() 
     let repository = Repository::new("root-policy");
     let member = MANIFEST
         .replace("[workspace]\n", "")
-        .replace("[profile.bench.package.'*']\nopt-level = 0\n", "");
+        .replace("[profile.bench.package.'*']\nopt-level = 1\n", "");
     repository.write("Cargo.toml", &member);
-    let root = "[package]\nname = 'top'\n[workspace]\nmembers = ['sub dir/tiny']\n[profile.bench.package.'*']\nopt-level = 0";
+    let root = "[package]\nname = 'top'\n[workspace]\nmembers = ['sub dir/tiny']\n[profile.bench.package.'*']\nopt-level = 1";
     repository.write("../../Cargo.toml", root);
     repository.write("../../src/lib.rs", "");
     repository.commit();
@@ -71,4 +71,22 @@ fn a_runner_or_wrapper_in_an_included_file_is_refused() {
     run("build.rustc-wrapper = 'env'").exits(2).says(&["inner.toml sets `rustc-wrapper`"]);
     run("target.'cfg(unix)'.runner = 'env'").exits(2).says(&["inner.toml sets `runner`"]);
     run("target.'cfg(windows)'.runner = 'wine'").exits(0);
+}
+
+/// The fixtures are built offline, so `cargo fetch` in the workspace must bring all that they need.
+#[test]
+fn the_fixtures_lock_only_crates_that_the_workspace_locks() {
+    let checksums = |folder: &str| {
+        let lock = fs::read_to_string(format!("{folder}/Cargo.lock")).unwrap();
+        Vec::from_iter(lock.lines().filter(|line| line.starts_with("checksum")).map(String::from))
+    };
+    let fetched = checksums(WORKSPACE);
+    for fixture in ["zoo", "traps"] {
+        let mut others = checksums(&format!("{FIXTURES}/{fixture}"));
+        others.retain(|checksum| !fetched.contains(checksum));
+        assert!(
+            others.is_empty(),
+            "copy the workspace's Cargo.lock to {fixture}, and build it: {others:?}"
+        );
+    }
 }

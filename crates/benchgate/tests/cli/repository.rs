@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::prebuilt::share_dependencies;
 use crate::support::{Exits, benchgate, program, target_dir};
 
 pub const MANIFEST: &str = "[package]\nname = 'tiny'\nversion = '0.1.0'\nedition = '2024'\n[workspace]\n\
     [lib]\nbench = false\n[[bench]]\nname = 'tiny'\nharness = false\n\
-    [lints.rust]\nunexpected_cfgs = 'allow'\n[profile.bench.package.'*']\nopt-level = 0\n\
+    [lints.rust]\nunexpected_cfgs = 'allow'\n[profile.bench.package.'*']\nopt-level = 1\n\
     [dev-dependencies]\ndivan = '0.1.21'\n";
 pub const BENCHES: &str =
     "fn main() { divan::main() }\n#[divan::bench] fn work() { tiny::work() }\n";
@@ -31,12 +32,28 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// Nothing is committed yet. Its path is fixed, so that its builds are kept between runs.
+    /// Nothing is committed yet, and its dependencies are already built.
     pub fn new(name: &str) -> Self {
+        let repository = Self::create(name);
+        share_dependencies(&target_dir(name));
+        repository
+    }
+
+    /// For a test with its own flags or compiler. It has to compile Divan, so it does not optimise it.
+    pub fn with_nothing_built(name: &str) -> Self {
+        let repository = Self::create(name);
+        repository.write("Cargo.toml", &quick_manifest());
+        repository
+    }
+
+    fn create(name: &str) -> Self {
         let root = target_dir("repositories").join(name).join("repository");
         _ = fs::remove_dir_all(root.parent().unwrap());
+        _ = fs::remove_dir_all(target_dir(name));
         let repository = Self { name: name.to_owned(), package: root.join("sub dir/tiny"), root };
         repository.write("Cargo.toml", MANIFEST);
+        // The same versions as in every fixture. Cargo drops the zoo itself from it.
+        repository.write("Cargo.lock", include_str!("../fixtures/zoo/Cargo.lock"));
         repository.write("src/lib.rs", &library("1000"));
         repository.write("benches/tiny.rs", BENCHES);
         repository.write("../../.gitignore", "target\nCargo.lock\n");
@@ -68,6 +85,20 @@ impl Repository {
     pub fn benchgate(&self, words: &str) -> Command {
         benchgate(&self.package, &self.name, words)
     }
+}
+
+/// A failed test leaves its files to be looked at.
+impl Drop for Repository {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            _ = fs::remove_dir_all(target_dir(&self.name));
+            _ = fs::remove_dir_all(self.root.parent().unwrap());
+        }
+    }
+}
+
+pub fn quick_manifest() -> String {
+    MANIFEST.replace("opt-level = 1", "opt-level = 0")
 }
 
 pub fn git(dir: &Path, words: &str) -> String {

@@ -18,7 +18,6 @@ fn compiled(printed: &Printed) -> Vec<&str> {
 #[test]
 fn after_cargo_bench_no_dependency_is_compiled_and_after_benchgate_nothing_is() {
     let repository = Repository::new("once");
-    _ = fs::remove_dir_all(target_dir("once").join("benchgate"));
     // Cargo gives a shared library the same name on every side.
     repository
         .write("Cargo.toml", &MANIFEST.replace("[lib]", "[lib]\ncrate-type = ['lib', 'cdylib']"));
@@ -44,7 +43,6 @@ fn after_cargo_bench_no_dependency_is_compiled_and_after_benchgate_nothing_is() 
 #[test]
 fn each_edit_can_be_judged_against_the_one_before() {
     let repository = Repository::new("last");
-    _ = fs::remove_dir_all(target_dir("last").join("benchgate"));
     repository.write("src/lib.rs", &library("1_000_000"));
     repository.commit();
     let against =
@@ -88,7 +86,7 @@ fn each_edit_can_be_judged_against_the_one_before() {
 
 #[test]
 fn a_compiler_that_is_rebuilt_in_place_is_noticed() {
-    let repository = Repository::new("stage1");
+    let repository = Repository::with_nothing_built("stage1");
     let (stage1, sysroot) = (
         repository.root.join("stage1"),
         Command::new("rustc").arg("--print=sysroot").exits(0).stdout,
@@ -115,7 +113,7 @@ fn a_compiler_that_is_rebuilt_in_place_is_noticed() {
 
 #[test]
 fn an_argument_file_and_cargos_new_layout_keep_all_that_a_layout_is_linked_from() {
-    let repository = Repository::new("new-layout");
+    let repository = Repository::with_nothing_built("new-layout");
     // No system takes an argument this long, so cargo puts them all in a file.
     repository.write(
         "build.rs",

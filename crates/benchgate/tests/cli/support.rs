@@ -1,9 +1,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 
 use benchgate::results::Results;
 use tempfile::NamedTempFile;
+
+use crate::prebuilt::share_dependencies_once;
 
 pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 pub const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -28,7 +31,9 @@ pub fn program(path: &str, dir: impl AsRef<Path>, target: &str, words: &str) -> 
         .current_dir(dir)
         .args(words.split_whitespace())
         .env("CARGO_TARGET_DIR", target_dir(target))
-        .env("XDG_CACHE_HOME", cache_dir());
+        .env("XDG_CACHE_HOME", cache_dir())
+        // Every fixture can be built from the crates that the workspace itself needs.
+        .env("CARGO_NET_OFFLINE", "true");
     for inherited in
         ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CLICOLOR_FORCE", "NO_COLOR", "NEXTEST", "COLUMNS"]
     {
@@ -38,15 +43,26 @@ pub fn program(path: &str, dir: impl AsRef<Path>, target: &str, words: &str) -> 
 }
 
 pub fn zoo(words: &str) -> Command {
+    static SHARED: Once = Once::new();
+    share_dependencies_once(&SHARED, "zoo");
     benchgate(format!("{FIXTURES}/zoo"), "zoo", words)
 }
 
 pub fn traps(words: &str) -> Command {
+    static SHARED: Once = Once::new();
+    share_dependencies_once(&SHARED, "traps");
     benchgate(format!("{FIXTURES}/traps"), "traps", words)
 }
 
 pub fn suites(words: &str) -> Command {
     benchgate(WORKSPACE, "suites", words)
+}
+
+/// `program` on the suites without optimisation, which is far quicker to build.
+pub fn unoptimised(program_path: &str, words: &str) -> Command {
+    let mut command = program(program_path, WORKSPACE, "unoptimised", words);
+    command.env("CARGO_PROFILE_BENCH_OPT_LEVEL", "0");
+    command
 }
 
 pub fn file(text: impl AsRef<[u8]>) -> NamedTempFile {

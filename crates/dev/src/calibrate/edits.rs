@@ -13,8 +13,8 @@ use crate::gate;
 
 /// The kernel is one of `stores`' `set_int` probes, so both libraries are edited.
 const LIBRARIES: [(&str, &str); 2] =
-    [("stores", "crates/stores/src/lib.rs"), ("calibration", "calibration/src/lib.rs")];
-const BENCHES: &str = "calibration/benches/known_work.rs";
+    [("stores", "crates/stores/src/lib.rs"), ("calibration", "crates/dev/calibration/src/lib.rs")];
+const BENCHES: &str = "crates/dev/calibration/benches/known_work.rs";
 const LINE: &str = "compare --bench known_work store_kernel parser --base rev=HEAD --threshold 2%";
 
 pub fn unrelated_code(setting: &Setting) -> Result<Vec<Row>> {
@@ -26,8 +26,8 @@ pub fn unrelated_code(setting: &Setting) -> Result<Vec<Row>> {
     let mut tally = Tally::default();
     for seed in 0..setting.runs(50) {
         edit(&clone, seed.into())?;
-        setting.gate.build_for(&clone.join("calibration"), LINE)?;
-        let outcome = setting.gate.run(&clone.join("calibration"), LINE)?;
+        setting.gate.build_for(&clone.join("crates/dev/calibration"), LINE)?;
+        let outcome = setting.gate.run(&clone.join("crates/dev/calibration"), LINE)?;
         tally.add(outcome.exit, Exit::Holds, outcome.took);
     }
     let trial = "edits that only add unrelated code, 2% limit, on `set_int` and the parser at once"

@@ -44,5 +44,5 @@ impl Setting {
 
 /// The package whose true ratios are known.
 pub fn known_work() -> PathBuf {
-    gate::workspace().join("calibration")
+    gate::workspace().join("crates/dev/calibration")
 }

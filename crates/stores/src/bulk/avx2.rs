@@ -7,6 +7,7 @@ use std::arch::x86_64::{
 
 use zerocopy::IntoBytes;
 
+use super::shuffle::swap_order;
 use super::{swap_each, vector};
 use crate::Word;
 
@@ -61,8 +62,7 @@ unsafe fn stream<T: Word>(src: &[T], dst: &mut [u8]) {
 /// The CPU must have AVX2.
 #[inline(always)]
 unsafe fn swapped<T: Word>(block: &[u8; BLOCK]) -> __m256i {
-    // The shuffle reads only the low four bits of an index, within each 16-byte half.
-    let order: [u8; BLOCK] = std::array::from_fn(|index| (index ^ (T::BYTES - 1)) as u8);
+    let order: [u8; BLOCK] = const { swap_order(T::BYTES) };
     // SAFETY: the caller vouches for AVX2; both arrays are a block long, and need not be aligned.
     unsafe {
         let order = _mm256_loadu_si256(order.as_ptr().cast());

@@ -3,23 +3,13 @@
 
 use std::arch::asm;
 
+use super::shuffle::swap_order;
 use crate::Word;
 
 const BLOCK: usize = 64;
 
 #[repr(align(64))]
 struct Order([u8; BLOCK]);
-
-/// The shuffle reads only the low four bits of an index, within each 16 bytes.
-const fn order(width: usize) -> Order {
-    let mut indices = [0; BLOCK];
-    let mut index = 0;
-    while index < BLOCK {
-        indices[index] = (index ^ (width - 1)) as u8;
-        index += 1;
-    }
-    Order(indices)
-}
 
 /// Swaps `src` into `dst`, which is as long.
 ///
@@ -83,7 +73,7 @@ unsafe fn blocks<T: Word, const COUNT: usize>(from: *const u8, to: *mut u8) {
             ".endr",
             bytes = const COUNT * BLOCK,
             from = in(reg) from,
-            order = in(reg) &const { order(T::BYTES) }.0,
+            order = in(reg) &const { Order(swap_order(T::BYTES)) }.0,
             to = in(reg) to,
             out("zmm16") _,
             out("zmm17") _,
@@ -106,7 +96,7 @@ unsafe fn part<T: Word>(from: *const u8, to: *mut u8, length: usize) {
             "vmovdqu8 [{to}]{{k1}}, zmm16",
             mask = in(reg) (1_u64 << length) - 1,
             from = in(reg) from,
-            order = in(reg) &const { order(T::BYTES) }.0,
+            order = in(reg) &const { Order(swap_order(T::BYTES)) }.0,
             to = in(reg) to,
             out("k1") _,
             out("zmm16") _,

@@ -25,10 +25,10 @@ pub struct Arguments {
     /// The build to judge; repeat it to judge several
     #[arg(long, value_name = "BUILD", default_value = "current")]
     new: Vec<String>,
-    /// The slowdown to allow, where no [[compare]] entry sets its own
+    /// The slowdown to allow, unless a [[compare]] entry sets another
     #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = units::parse_percent)]
     threshold: f64,
-    /// Do not fail because a benchmark of the base is gone
+    /// Do not fail if a benchmark was removed
     #[arg(long)]
     allow_removed: bool,
     /// Take the policy and the named builds from this file instead of each package's

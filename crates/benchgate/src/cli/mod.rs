@@ -33,7 +33,7 @@ Examples:
 
 Exit codes:
   0  Everything that was asked for was measured, and holds.
-  1  A rule is broken, or a benchmark is too much slower, or is gone.
+  1  A rule is broken, or a benchmark is slower than its limit allows, or was removed.
   2  Something could not be judged: bad input, a failed build, a crash, or nothing selected.
   3  Nothing is broken, but a result was too close to its limit to decide in the time allowed.
 

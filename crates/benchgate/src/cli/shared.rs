@@ -36,13 +36,13 @@ pub struct Measuring {
     /// The most time to spend measuring [default: 30s, or 128 rounds if those take longer]
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration, help_heading = "Measuring")]
     budget: Option<Duration>,
-    /// Stop a benchmark's process if it runs this much longer than its samples should take
+    /// Treat a benchmark as hung if it runs this much longer than expected
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = units::parse_duration, help_heading = "Measuring")]
     timeout: Duration,
-    /// Count instructions, loads, stores, cache misses and allocations, and fail if Valgrind cannot
+    /// Also count instructions, loads, stores, cache misses and allocations (needs Valgrind)
     #[arg(long, help_heading = "Measuring")]
     counts: bool,
-    /// Leave out the rules and limits that need counts
+    /// Skip the rules and limits that need counts
     #[arg(long, conflicts_with = "counts", help_heading = "Measuring")]
     no_counts: bool,
     /// Also write the results to FILE, as JSON
@@ -89,19 +89,19 @@ impl Measuring {
 #[derive(Args)]
 #[command(next_help_heading = "Selecting benchmarks, as Divan does")]
 struct Filter {
-    /// Take only benchmarks whose names match one of these regular expressions
+    /// Run only benchmarks whose names match one of these regular expressions
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
-    /// Leave out benchmarks whose names match
+    /// Skip benchmarks whose names match
     #[arg(long, value_name = "FILTER")]
     skip: Vec<String>,
     /// Treat each filter as a whole name, not as a regular expression
     #[arg(long)]
     exact: bool,
-    /// Take only ignored benchmarks
+    /// Run only ignored benchmarks
     #[arg(long, conflicts_with = "include_ignored")]
     ignored: bool,
-    /// Take ignored benchmarks too
+    /// Run ignored benchmarks too
     #[arg(long)]
     include_ignored: bool,
 }

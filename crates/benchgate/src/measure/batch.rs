@@ -1,4 +1,4 @@
-//! The benchmarks that are timed side by side, and what has been decided for all of them.
+//! A batch: the benchmarks that are timed side by side, and the settings that they share.
 
 use std::sync::Arc;
 
@@ -16,17 +16,19 @@ const COSTLY_RUN_NS: f64 = 1e9;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SubjectId(pub usize);
 
-/// Whatever can change a time is kept here or in a [`Group`], and never in a [`Member`]. So it
-/// cannot differ between the sides of a comparison.
+/// Every setting that can affect a time is kept here or in a [`Group`], and never in a [`Member`],
+/// so that it cannot differ between the sides of a comparison.
 pub struct Batch {
     pub(super) groups: Vec<Group>,
     pub(super) method: Method,
-    /// The CPU that all are pinned to. Only if each runs on one thread.
+    /// The CPU that every member is pinned to. Set only if all of them are single-threaded.
     pub(super) cpu: Option<usize>,
-    /// Only if each runs on one thread, since a benchmark's own threads can take its CPU too.
+    /// Whether to subtract time spent off the CPU. Only for single-threaded members, since a
+    /// benchmark's own threads can also take its CPU.
     pub(super) takes_off_lost_time: bool,
     pub(super) avoids_ticks: bool,
-    /// One figure for all, where Divan would take off each process's own.
+    /// The loop overhead to subtract. All members use one figure, whereas Divan measures it in each
+    /// process.
     pub(super) loop_ns: f64,
     /// The least difference that matters: 0.05 is 5%.
     pub(super) tolerance: f64,
@@ -35,9 +37,9 @@ pub struct Batch {
 /// The builds of one benchmark.
 pub(super) struct Group {
     pub plan: Plan,
-    /// How often the run is halved.
+    /// How many times the run is halved to shorten it.
     pub halvings: u32,
-    /// For Divan's table: an iteration of the first sample, where that is slow.
+    /// Without the hook: the time of one iteration in the first sample, if that sample is slow.
     pub first_ns: Option<f64>,
     pub members: Vec<Member>,
 }
@@ -68,7 +70,7 @@ impl Group {
         self.plan.samples >> self.halvings
     }
 
-    /// That of the slowest build.
+    /// The time from one sample to the next, in the slowest build.
     pub fn period_ns(&self) -> f64 {
         self.members.iter().map(|member| self.whole_run(member).period_ns()).fold(0.0, f64::max)
     }
@@ -128,7 +130,7 @@ impl Batch {
         }
     }
 
-    /// Goes on without the other members. The plans stay as they are.
+    /// Drops the members that are not wanted. The plans of the rest do not change.
     pub fn retain(&mut self, is_wanted: impl Fn(SubjectId) -> bool) {
         for group in &mut self.groups {
             group.members.retain(|member| is_wanted(member.id));

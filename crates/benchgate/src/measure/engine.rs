@@ -1,7 +1,7 @@
 //! Surveys, times, counts and samples benchmarks, within the limits on time.
 //!
-//! A process that crashes or hangs is never run again in the hope of better: its benchmark gets a
-//! [`Note`] that says why it could not be measured.
+//! A process that crashes or hangs is never retried. Its benchmark gets a [`Note`] that says why it
+//! could not be measured.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,7 +35,8 @@ impl Limits {
 pub struct Engine<'r> {
     pub runner: &'r dyn Runner,
     pub limits: Limits,
-    /// Counts need surveys, and are not timing, so the budget does not stop those for them.
+    /// Counting needs a survey too. The budget limits only timing, so it does not stop those
+    /// surveys.
     pub will_count: bool,
 }
 

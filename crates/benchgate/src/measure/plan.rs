@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::survey::Survey;
 use crate::divan::{Length, Request};
 
-/// An iteration this many times as slow decides any verdict, whatever the sample size does to it.
+/// If one build is this many times slower, the sample size cannot change the verdict, so each build
+/// keeps its own.
 const FAR_SLOWER: f64 = 16.0;
 /// The most that reading the clock adds to a sample, in units of the clock's precision.
 const CLOCK_OVERHEAD: f64 = 4.0;
@@ -15,7 +16,7 @@ const CLOCK_OVERHEAD: f64 = 4.0;
 pub struct Plan {
     /// Iterations in a sample.
     pub size: u32,
-    /// Those that all the threads take together.
+    /// The number of samples. A sample that all the threads take together counts once.
     pub samples: u32,
     pub threads: u32,
 }
@@ -33,7 +34,7 @@ impl Plan {
     pub(super) fn can_be_shared(a: &Survey, b: &Survey) -> bool {
         let is_far_slower = |slow: &Survey, fast: &Survey| {
             let clock_ns = CLOCK_OVERHEAD * slow.precision_ns / f64::from(slow.size);
-            // By the median and by the mean, since one disturbed run can move either.
+            // Both the median and the mean must show it, since one disturbed run can move either.
             let slow_ns = slow.iteration_ns.min(slow.mean_ns) - clock_ns;
             slow_ns > FAR_SLOWER * fast.iteration_ns.max(fast.mean_ns).max(1.0)
         };
@@ -51,7 +52,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// By a plan of its own.
+    /// Plans a benchmark that is not compared with another build.
     pub fn new(survey: Survey) -> Self {
         Self { plan: Plan::shared_by(&[&survey]), survey: Arc::new(survey) }
     }

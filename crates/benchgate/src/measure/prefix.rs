@@ -1,4 +1,4 @@
-//! Shortens a long run, as far as whole runs have shown that its start gives the same answer.
+//! Shortens a long run, if whole runs have shown that its first part gives the same answer.
 
 use super::reading::mean;
 
@@ -10,11 +10,12 @@ const FEWEST_HALVINGS: u32 = 2;
 /// The share of the tolerance by which shortening may move the ratio of two builds, or the time of
 /// a single one.
 const ACCURACY: f64 = 1.0 / 3.0;
-/// Where builds agree with each other, how far the time that is reported may be from the whole run's.
+/// How far the reported time may be from the whole run's, if the ratio between the builds stays the
+/// same.
 const TIME_ERROR: f64 = 0.05;
 
-/// The mean sample of a whole run, of its first half, of its first quarter, and so on, each over
-/// the first. Several runs are added up.
+/// The mean sample of a whole run, of its first half, of its first quarter, and so on. Each is
+/// divided by the whole run's mean. Several runs are added up.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Prefixes(Vec<f64>);
 
@@ -36,7 +37,7 @@ impl Prefixes {
     }
 }
 
-/// How often to halve a run of `samples`. `tolerance` is the least difference that matters.
+/// How many times to halve a run of `samples`. `tolerance` is the least difference that matters.
 pub(super) fn halvings(builds: &[&Prefixes], samples: u32, period_ns: f64, tolerance: f64) -> u32 {
     let accuracy = ACCURACY * tolerance;
     let time_error = if builds.len() > 1 { TIME_ERROR } else { accuracy };

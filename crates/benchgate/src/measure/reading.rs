@@ -1,4 +1,4 @@
-//! From the replays of one round to the time of an iteration.
+//! Turns the replays of one round into the time of one iteration.
 
 use std::collections::BTreeMap;
 
@@ -13,10 +13,10 @@ use crate::model::results::Counter;
 pub struct Reading {
     /// The mean of the run without its first sample, over all the replays.
     pub mean_ns: f64,
-    /// The same mean, with each sample taken from its median replay. A cost that the benchmark has
-    /// at the same call in every run is in it, and an interrupt is not.
+    /// The same mean, with each sample taken from its median replay. This keeps a cost that falls
+    /// on the same call in every run, and drops an interrupt.
     pub steady_ns: f64,
-    /// In the median sample.
+    /// The time of an iteration in the median sample.
     pub median_ns: f64,
     /// Whether it has threads, and they did not run at the same time.
     pub threads_apart: bool,
@@ -24,7 +24,8 @@ pub struct Reading {
     pub counters: BTreeMap<Counter, f64>,
 }
 
-/// Of an even number of values, the lower of the middle two: noise only ever adds time.
+/// For an even number of values, this takes the lower of the middle two, because noise only adds
+/// time.
 pub(super) fn median(values: &[f64]) -> f64 {
     let mut values = values.to_vec();
     let middle = (values.len() - 1) / 2;
@@ -45,7 +46,7 @@ pub(super) fn samples_of<'a>(
     row: &Row,
     threads: u32,
 ) -> Result<&'a [Sample]> {
-    /// Divan takes off its loop, and what its allocation profiler costs.
+    /// Divan subtracts the overhead of its loop and of its allocation profiler.
     const MOST_OVERHEAD_NS: f64 = 5.0;
     let (logged, reported) = (&outcome.trace.samples, (row.samples / threads) as usize);
     let tuning = logged.len().checked_sub(reported).filter(|_| reported > 0);
@@ -56,7 +57,7 @@ pub(super) fn samples_of<'a>(
     let samples = &logged[logged.len() - reported..];
     let total_ns: f64 = samples.iter().map(|sample| sample.ns).sum();
     let mean_ns = total_ns / f64::from(row.samples) / f64::from(row.size);
-    // Divan raises a sample to the clock's precision.
+    // Divan rounds a shorter sample up to the clock's precision.
     let most_ns = 1.001 * (mean_ns + outcome.precision_ns / f64::from(row.size));
     ensure!(
         (mean_ns / 2.0 - MOST_OVERHEAD_NS..=most_ns).contains(&row.mean_ns),
@@ -69,7 +70,7 @@ pub(super) fn samples_of<'a>(
 #[derive(Clone, Copy)]
 pub(super) struct Timed {
     pub iteration_ns: f64,
-    /// Not if it follows a pause.
+    /// False for a sample that refills the caches after a pause.
     pub counts: bool,
     pub apart: bool,
 }
@@ -82,7 +83,7 @@ fn by_sample(replays: &[Vec<Timed>], threads_apart: bool) -> impl Iterator<Item 
         let counted = all.filter(|sample| sample.counts && (threads_apart || !sample.apart));
         Vec::from_iter(counted.map(|sample| sample.iteration_ns))
     };
-    // A run of one sample has nothing else to go by.
+    // If the run has only one sample, that sample has to count.
     (usize::from(samples > 1)..samples).map(times).filter(|times| !times.is_empty())
 }
 
@@ -103,8 +104,8 @@ pub(super) fn of_samples(replays: &[Vec<Timed>]) -> (Reading, Vec<f64>) {
     (reading, means)
 }
 
-/// Divan's table has the first sample in its mean. Where that sample is slow, `first_ns` is an
-/// iteration of it, and it is taken off again.
+/// Divan's table has the first sample in its mean. If that sample is slow, `first_ns` is the time
+/// of one of its iterations, and it is subtracted from the mean.
 pub(super) fn of_rows(rows: &[Row], first_ns: Option<f64>) -> Reading {
     let means: Vec<_> = rows.iter().map(|row| mean_without_first(row, first_ns)).collect();
     let medians: Vec<_> = rows.iter().map(|row| row.median_ns).collect();
@@ -119,9 +120,11 @@ pub(super) fn of_rows(rows: &[Row], first_ns: Option<f64>) -> Reading {
 fn mean_without_first(row: &Row, first_ns: Option<f64>) -> f64 {
     let Some(first_ns) = first_ns.filter(|_| row.samples > 1) else { return row.mean_ns };
     let (samples, others) = (f64::from(row.samples), f64::from(row.samples - 1));
-    // A slowest sample far beyond the usual first one is another, and most of it stays in.
+    // If the slowest sample is far slower than a usual first sample, it is a later one, so most of
+    // its time stays in the mean.
     let rest_ns = (row.mean_ns * samples - row.slowest_ns.min(2.0 * first_ns)) / others;
-    // The table has four digits, which a very slow first sample uses up. The median then decides.
+    // The table has only four digits. After a very slow first sample, the mean says nothing about
+    // the others, so the median is used.
     let error_ns = 1e-3 * row.mean_ns * samples / others;
     row.median_ns.clamp(rest_ns - error_ns, rest_ns + error_ns)
 }

@@ -17,12 +17,13 @@ use crate::divan::{Layout, Length, Outcome, Request, Row};
 use crate::model::results::{Method, Sampling};
 use crate::sys::cpu;
 
-/// Without the hook, threads start as Divan's barrier wakes them. Only a sample this long is sure
-/// to overlap the others.
+/// Without the hook, threads start as Divan's barrier wakes them. Their samples are sure to overlap
+/// only if they last this long.
 const OVERLAPPING_SAMPLE_NS: f64 = 500e3;
-/// A first sample with less than this share of a run's time hardly dilutes the table's mean.
+/// A first sample with less than this share of a run's time hardly affects the table's mean.
 const SLOW_FIRST_SHARE: f64 = 0.1;
-/// A set-up that takes this much longer beside another process is waiting for that one's lock.
+/// A set-up that takes this much longer beside another process is taken to be waiting for a lock
+/// that the other process holds.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The processes that crashed or hung.
@@ -49,7 +50,7 @@ struct Job {
     /// The same for all builds, so that they pause after the same samples.
     period_ns: f64,
     layout: Option<Arc<Layout>>,
-    /// What its replays have left so far.
+    /// The results of its replays so far.
     rows: Vec<Row>,
     samples: Vec<Vec<Timed>>,
 }
@@ -158,12 +159,12 @@ impl Processes<'_> {
         Ok(())
     }
 
-    /// Two members cannot be alive at once if, for instance, both need one port. That fails every
-    /// time, which tells it from a crash.
+    /// Two members cannot be alive at once if, for instance, both need one port. Such a conflict
+    /// fails every time, which distinguishes it from a chance crash.
     fn can_take_turns(&self, batch: &Batch) -> Result<bool, Faults> {
         let attempt = || {
             let mut jobs = jobs(batch, |group| group.plan.samples.min(2));
-            // So that each pauses after its first sample, and goes on after the other's set-up.
+            // Makes each process pause after its first sample, and resume after the other's set-up.
             jobs.iter_mut().for_each(|job| job.period_ns = f64::MAX);
             Self { timeout: self.timeout.min(PATIENCE), ..*self }.replay(batch, &mut jobs, 0, 0)?;
             // Where `main` sets the length of the run, a pause could use up its `max_time`.
@@ -191,7 +192,7 @@ impl Processes<'_> {
                     outcome.row_of(request.bench).map_err(|error| vec![(member.id, error)])?;
                 Ok::<_, Faults>((row.samples == group.plan.threads).then_some(row.slowest_ns))
             };
-            // Twice, as one may be interrupted.
+            // Measure it twice, since one measurement may be interrupted.
             if let (Some(one), Some(other)) = (time()?, time()?) {
                 group.first_ns = Some(one.min(other).max(group.first_ns.unwrap_or(0.0)));
             }

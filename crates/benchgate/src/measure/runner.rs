@@ -1,4 +1,4 @@
-//! What the engine needs of a machine. Tests put a scripted one in its place.
+//! What the engine needs of a machine. Tests replace it with a scripted machine.
 
 use std::sync::Arc;
 use std::time::Duration;

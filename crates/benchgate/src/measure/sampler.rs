@@ -15,7 +15,8 @@ const SHORTEST_INTERVAL: Duration = Duration::from_micros(10);
 const LONGEST: Duration = Duration::from_millis(450);
 const FEWEST_STACKS: f64 = 800.0;
 const MOST_STACKS: f64 = 8000.0;
-/// A rise of the tolerance, in a function that has half the time, is then this many standard deviations.
+/// Take enough stacks that a slowdown of `tolerance`, in a function with half the time, stands this
+/// many standard deviations above the sampling noise.
 const DEVIATIONS: f64 = 5.0;
 
 /// Takes enough stacks to show a difference of `tolerance`, if it can in the time allowed.

@@ -10,13 +10,14 @@ use crate::divan::hook::Pauses;
 /// spread between rounds on the four workloads of `cargo calibrate two-percent`.
 const TURN_NS: f64 = 500e3;
 /// The start of a turn refills the caches that the others have used, and is left out. This is about
-/// what a megabyte takes.
+/// the time that it takes to load a megabyte.
 const REFILL_NS: f64 = 100e3;
-/// Beside a sample this long, refilling the caches is next to nothing.
+/// In a sample this long, the time to refill the caches is negligible.
 const LONG_SAMPLE_NS: f64 = 20e6;
-/// One pair of replays tells a difference of this size. A smaller one gets more pairs.
+/// One pair of replays in each round is enough to detect a difference of this size. A tighter limit
+/// gets more pairs.
 const TOLERANCE_OF_A_PAIR: f64 = 0.04;
-/// A verdict that takes many rounds gets longer ones, as linking their layouts costs time too.
+/// If a verdict takes many rounds, the rounds get longer, since each one has to link a new layout.
 const ROUNDS_TO_DOUBLE: u32 = 20;
 /// Rounds stop growing at about twice the time that it takes to link a layout.
 const LONGEST_ROUND: Duration = Duration::from_millis(80);

@@ -11,20 +11,21 @@ use crate::divan::{
     Bench, DEFAULT_SAMPLE_COUNT, Extras, Length, Outcome, PRECISIONS_IN_A_SAMPLE, Request, Row,
 };
 
-/// Chance only ever ends Divan's tuning early. This many more tries are made where it seems to have.
+/// Noise can end Divan's tuning early, but never late. If it seems to have ended early, it is tried
+/// this many more times.
 const MORE_TUNINGS: usize = 2;
 /// A size that is this many times too small is worth tuning again. Half the size is common, as a
 /// benchmark may lie on the border between two.
 const FAR_TOO_SMALL: u32 = 4;
 
-/// The iterations of which the median gives the peak of memory.
+/// Peak memory is the median of this many single iterations.
 const PEAK_SAMPLES: u32 = 9;
 
 /// Here a *sample* is one that all of a benchmark's threads take together.
 pub struct Survey {
     pub bench: Bench,
     pub extras: Extras,
-    /// An iteration of the median sample.
+    /// The time of one iteration in the median sample.
     pub iteration_ns: f64,
     /// As Divan printed it, with every sample.
     pub(super) mean_ns: f64,
@@ -93,7 +94,7 @@ fn find_the_authors_run(
     let has_one_thread = cfg!(target_os = "linux") && !first.parallel;
     let threads = if has_one_thread { 1 } else { first_row.samples };
     let spans = first.trace.spans;
-    // The timeout is for a hang, and not for a hundred slow samples.
+    // The timeout should catch a hang, so the expected time of the samples is added to it.
     let timeout = timeout.saturating_add(2 * DEFAULT_SAMPLE_COUNT * first.wall);
     let authors_run = |size| {
         let task = spans.map(|spans| Task::Log(Logging::new(spans, threads)));
@@ -175,19 +176,19 @@ impl Survey {
         Ok(())
     }
 
-    /// Whether another process may run while this one stands still in the middle of its run. A
-    /// worker, or a deadline, would catch up meanwhile.
+    /// Whether this process can be paused in the middle of its run. It cannot if a worker thread
+    /// would get ahead, or a deadline would pass, during the pause.
     pub(super) fn can_pause(&self) -> bool {
         self.is_single && self.hook.as_ref().is_some_and(|hook| !hook.depends_on_time)
     }
 
-    /// One with long samples or a long set-up probably holds much memory, and would push the data
-    /// of several others out of the caches.
+    /// A benchmark with long samples or a long set-up probably holds much memory, and would push
+    /// the data of several others out of the caches.
     pub fn is_light(&self) -> bool {
         self.period_ns < 200e3 && self.set_up_ns() < 20e6
     }
 
-    /// The process, apart from its samples.
+    /// The time that the process spends outside its samples.
     pub(super) fn set_up_ns(&self) -> f64 {
         (self.wall.as_nanos() as f64 - self.period_ns * f64::from(self.samples)).max(0.0)
     }

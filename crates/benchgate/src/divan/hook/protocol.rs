@@ -88,7 +88,7 @@ pub struct Slot {
 pub struct Pauses {
     pub first: AtomicU32,
     pub every: AtomicU32,
-    /// So that its exit does not lie between the last turns of the others.
+    /// A final pause, so that this process does not exit between the last turns of the others.
     pub last: AtomicU32,
 }
 
@@ -123,7 +123,7 @@ pub struct Calibration {
     pub statics: [Static; MAX_STATICS],
     /// One pass of an empty loop.
     pub loop_ps: AtomicU64,
-    /// Whether the clock of a thread's CPU time is fine enough to tell lost time by.
+    /// Whether the clock of a thread's CPU time is precise enough to measure lost time.
     pub has_fine_cpu_clock: AtomicU32,
 }
 

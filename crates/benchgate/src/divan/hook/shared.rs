@@ -130,7 +130,7 @@ impl SharedMemory {
         }
     }
 
-    /// What a process that was lent no calibration has left.
+    /// The calibration that a process measured, if it was not given one.
     pub fn calibration(&self, slot: usize) -> Option<Calibration> {
         let calibration = &self.shared().slots[slot].calibration;
         let loop_ps = Some(calibration.loop_ps.load(Relaxed)).filter(|&ps| ps > 0)?;

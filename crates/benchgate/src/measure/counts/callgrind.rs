@@ -73,7 +73,7 @@ pub struct Run {
 /// Start-up allocates much, and so shows whether the global allocator's work appears as calls.
 fn allocations(start_up: &Tally, timed: &Tally) -> Option<u64> {
     // Nothing is inlined from C, so a marker with no call is then an allocation that was optimised
-    // away. Of an allocator in Rust, it could as well be an inlined one.
+    // away. With an allocator written in Rust, it could also be an allocation that was inlined.
     let all_reach_c = start_up.uses_default_allocator
         || start_up.c_allocator_calls >= START_UP_ALLOCATIONS.max(start_up.markers * 9 / 10);
     let all_are_calls =

@@ -61,8 +61,9 @@ pub fn count(
 }
 
 /// The second half of the author's run is counted. There the benchmark is warm, so its counts do
-/// not hang on the sample size, and a cost that recurs at any period within the run still falls.
-/// The length is rounded down, so that a run that the clock ends has the same one each time.
+/// not depend on the sample size, and a cost that recurs within the run is still included. The
+/// length is rounded down, so that a run that ends by `min_time` or `max_time` has the same length
+/// each time.
 fn window(replay: &Replay) -> Window {
     let mut samples = replay.plan.samples;
     if samples > DEFAULT_SAMPLE_COUNT {
@@ -89,7 +90,7 @@ fn count_one(replay: &Replay, seed: u32, timeout: Duration) -> Result<Counted> {
     Ok(per_iteration(&run, other.as_ref(), replay.plan.threads))
 }
 
-/// Tells a size of 1 that Divan chose from one that the author did. Only the hook can.
+/// Only the hook can tell whether Divan or the author chose a sample size of 1.
 fn is_tuned(replay: &Replay, timeout: Duration) -> Result<bool> {
     let Some(hook) = &replay.survey.hook else { return Ok(true) };
     let request = Request::new(&replay.survey.bench, Length::Tuning, timeout);
@@ -97,8 +98,8 @@ fn is_tuned(replay: &Replay, timeout: Duration) -> Result<bool> {
     Ok(outcome.row_of(request.bench)?.size > 1)
 }
 
-/// How often in each sample an instruction runs whatever the size: it then belongs to Divan's
-/// reading of the clock, and not to the benchmark. Nothing else is ever taken off.
+/// How many times an instruction runs in each sample, whatever the sample size. Such instructions
+/// are Divan's clock reads, and are the only ones that are subtracted.
 fn fixed_runs(run: &Run, other: &Run, place: &dump::Place, threads: u32) -> f64 {
     let each_sample = |run: &Run| {
         let runs = run.tally.costs.get(place).map_or(0, |cost| cost.instructions);

@@ -10,8 +10,7 @@ use crate::render::words::figures::{self, Figure};
 use crate::render::words::{causes, policy, verdicts};
 
 const OFFENDING_SHOWN: usize = 16;
-const TOO_CLOSE: &str =
-    "too close to its limit, or too little measured, to decide in the time allowed";
+const TOO_CLOSE: &str = "it is too close to its limit, or too noisy, to decide in the time allowed";
 
 pub struct Finding {
     pub verdict: Verdict,

@@ -60,9 +60,9 @@ pub fn brief(note: &Note) -> &'static str {
 pub fn explained(note: &Note) -> String {
     match note {
         Note::Skipped => "skipped: the benchmark's function returned without running anything".to_owned(),
-        Note::TooFast => "too fast to time: it cannot be told from an empty loop".to_owned(),
+        Note::TooFast => "too fast to time: it takes no longer than an empty loop".to_owned(),
         Note::VersusTooFast => {
-            "`versus` is too fast to time, so no ratio to it means anything; use a count rule or a code rule".to_owned()
+            "`versus` is too fast to time, so a ratio to it is meaningless; use a count rule or a code rule".to_owned()
         }
         Note::OptimisedAway => {
             "probably optimised away: it now takes no time at all; check that its work goes through black_box".to_owned()

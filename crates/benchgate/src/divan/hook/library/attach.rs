@@ -46,8 +46,9 @@ unsafe extern "C" fn on_load(count: c_int, arguments: *const *const c_char) {
     // SAFETY: glibc passes a library's initialisers the program's arguments.
     let program = unsafe { CStr::from_ptr(*arguments) };
     let Some(attachment) = find_slot(program.to_bytes()) else { return };
-    // What we allocate here depends on the side's paths, and would otherwise give each side one
-    // place for the benchmark's blocks. One that crosses a page can double a time.
+    // What we allocate here depends on the side's paths, and would otherwise fix the addresses of
+    // the benchmark's heap blocks differently on each side. A block that crosses a page boundary
+    // can double a time.
     let shift = attachment.slot.heap_shift.load(Relaxed) as usize;
     std::mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(shift)));
     hide_from_children();

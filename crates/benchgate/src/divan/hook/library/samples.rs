@@ -10,15 +10,15 @@ use super::protocol::Task;
 use super::reads::Place;
 use super::{os, profile, threads, ticks};
 
-/// A gap between reads that is shorter than this has not had the CPU taken away for long enough to
-/// be worth two system calls.
+/// Measuring lost time takes two system calls. That is not worthwhile between clock reads that are
+/// closer together than this.
 const LONG_GAP_NS: u64 = 40_000;
 /// The hook's clock and the kernel's account of CPU time agree to about this.
 const LEAST_LOSS_NS: u64 = 2_000;
 const NOWHERE: Place = Place { frame: 0, site: 0 };
 
 struct ThreadState {
-    /// Until its first sample has ended: the latest read at each place.
+    /// The latest clock read at each call site. It is kept only until the first sample has ended.
     seen: [Cell<(Place, u64)>; 64],
     start: Cell<Place>,
     end: Cell<Place>,
@@ -51,7 +51,8 @@ thread_local! {
 pub fn read(attachment: &Attachment, now: u64, place: impl FnOnce() -> Place) -> Option<u64> {
     STATE.with(|state| {
         if state.end.get() == NOWHERE {
-            // All of Divan's threads take part in the first sample, so after it this is a worker.
+            // All of Divan's threads take part in the first sample, so a thread that appears later
+            // is the benchmark's own.
             let is_worker = attachment.slot.log.samples.load(Relaxed) > 0;
             return if is_worker { None } else { state.learn(attachment, now, place()) };
         }
@@ -143,8 +144,8 @@ impl ThreadState {
         None
     }
 
-    /// Makes a new checkpoint. Gives the time since the last one that was spent off the CPU, if
-    /// none of it was by choice.
+    /// Makes a new checkpoint. Gives the time since the last one that was spent off the CPU, unless
+    /// the thread also waited for something.
     fn lost_since_checkpoint(&self, attachment: &Attachment, now: u64) -> u64 {
         // Reading the CPU time may make the scheduler switch away, so the wall clock comes last.
         let (waits, cpu_ns) = (os::voluntary_switches(), os::thread_cpu_time());
@@ -167,7 +168,7 @@ fn log(attachment: &Attachment, ended: &Ended, interval: Interval) {
     slot.log.samples.store(index.saturating_add(1), Relaxed);
     if index == 0 {
         FIRST_START_NS.store(interval.start_ns, Relaxed);
-        // Not before, so that the benchmark's set-up sees every CPU.
+        // The thread is not pinned earlier, so that the benchmark's set-up sees every CPU.
         if let Some(cpu) = attachment.cpu {
             os::pin_to(cpu);
         }

@@ -31,11 +31,11 @@ pub fn start_together(threads: u32) {
         os::leave_this_cpu();
         reaches(&ARRIVED, everyone, LONGEST_SPIN_NS);
     }
-    // The last to come would otherwise start while one that moves is still on its way.
+    // Otherwise the last thread to arrive would start while another is still moving to its CPU.
     reaches(&READY, join(&READY, threads), LONGEST_SPIN_NS);
 }
 
-/// Counts this thread. Gives the count at which all the threads of this sample have come.
+/// Counts this thread. Gives the count at which all the threads of this sample have arrived.
 fn join(count: &AtomicU64, threads: u32) -> u64 {
     (count.fetch_add(1, SeqCst) + 1).next_multiple_of(threads.into())
 }

@@ -1,8 +1,8 @@
-//! Keeps short samples clear of the kernel's timer tick.
+//! Delays a short sample so that the kernel's timer tick does not interrupt it.
 //!
-//! In a virtual machine a tick takes tens of microseconds, and gives half of a round's variance.
-//! Ticks fall on whole multiples of their period, so a sample can wait for one to pass. No sample
-//! is dropped for its time, so a benchmark's own rare costs all still count.
+//! In a virtual machine a tick takes tens of microseconds, and causes half of the variance between
+//! rounds. Ticks fall on whole multiples of their period, so a sample can wait for one to pass. No
+//! sample is dropped for being slow, so a benchmark's own rare costs all still count.
 
 use std::sync::OnceLock;
 
@@ -16,7 +16,7 @@ pub fn pass(mut now: u64, expected_ns: u64) -> u64 {
     static PERIOD_NS: OnceLock<u64> = OnceLock::new();
     let period_ns = *PERIOD_NS.get_or_init(|| os::tick_period_ns().max(1));
     let tick = now.next_multiple_of(period_ns);
-    // A longer sample would mostly wait, and has its share of ticks anyway.
+    // A longer sample would nearly always have to wait, and the ticks within it average out.
     if expected_ns < period_ns / 8 && now + expected_ns + expected_ns / 8 + LEEWAY_NS > tick {
         while now < tick + LEEWAY_NS {
             now = os::now();

@@ -72,6 +72,23 @@ fn format_1_opens_whole() {
     }
 }
 
+#[test]
+fn the_files_of_0_3_open_whole_and_its_parts_merge() {
+    let json = |files: &[Value], exit| {
+        serde_json::from_str::<Value>(&report(files, "json", exit)).unwrap()
+    };
+    for name in ["run-0.3", "check-0.3"] {
+        assert_eq!(json(&[saved(name)], 0), saved(name));
+    }
+    let parts = ["compare-0.3-part-1", "compare-0.3-part-2"].map(saved);
+    let whole = json(&parts, 1);
+    for key in ["comparisons", "benchmarks"] {
+        let merged = whole[key].as_array().unwrap();
+        let rows = Vec::from_iter(parts.iter().flat_map(|part| part[key].as_array().unwrap()));
+        assert!(rows.len() == merged.len() && rows.iter().all(|row| merged.contains(row)), "{key}");
+    }
+}
+
 /// JMH's format gives each figure of each benchmark a dozen lines. This keeps the benchmark with
 /// the most figures, and three of its rounds.
 fn with_few_figures(results: &Value) -> Value {

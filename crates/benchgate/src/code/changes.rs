@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use anyhow::Result;
 
 use super::binary::Binary;
-use super::diff;
 use super::image::Symbol;
-use crate::model::Pair;
 use crate::model::assembly::{ChangedFunction, How};
+use crate::model::{Pair, lines};
 
 pub struct Changes {
     pub functions: Vec<ChangedFunction>,
@@ -85,8 +84,9 @@ fn changed(
     };
     let sides =
         Pair { base: code(binaries.base, symbols.base)?, new: code(binaries.new, symbols.new)? };
-    let lines =
-        diff::size(sides.as_ref().map(|code| code.as_ref().map_or(&[][..], |code| &code.lines)));
+    let lines = lines::changed(
+        sides.as_ref().map(|code| code.as_ref().map_or(&[][..], |code| &code.lines)),
+    );
     let how = How::Own(sides.map(|code| code.map(|code| code.summary)).into());
     Ok(ChangedFunction { function: path.to_owned(), lines, how })
 }
@@ -119,7 +119,7 @@ impl Callees<'_> {
                 }
                 match (Pair { base: base.lines(both.0), new: new.lines(both.1) }).both() {
                     Some(lines) if lines.base != lines.new => {
-                        let size = diff::size(lines.as_ref().map(|lines| &lines[..]));
+                        let size = lines::changed(lines.as_ref().map(|lines| &lines[..]));
                         self.changed.push_back((both, (callee.1, size)));
                     }
                     _ => pending.push(both),

@@ -38,19 +38,6 @@ pub fn crates_in(plain: &str) -> impl Iterator<Item = &str> {
     paths.filter_map(|path| Some(path.trim_start_matches("mut ").split_once("::")?.0))
 }
 
-/// The function's name, after that of the type or module that holds it: `Parser::next` for
-/// `<a::Parser as core::iter::Iterator>::next`.
-pub fn short(plain: &str) -> String {
-    let owner_and_method = plain.strip_prefix('<').and_then(|rest| {
-        Some(format!("{}::{}", rest.split_once(" as ")?.0, rest.rsplit_once(">::")?.1))
-    });
-    let path = owner_and_method.as_deref().unwrap_or(plain);
-    let closures = path.matches("::{{closure}}").count();
-    let start = path.rmatch_indices("::").nth(1 + closures).map_or(0, |(at, _)| at + 2);
-    // A tuple, slice or pointer type cannot be cut at a `::`.
-    if path[..start].contains(['(', '[', '<', ' ']) { path } else { &path[start..] }.to_owned()
-}
-
 /// Whether a plain path is that of a function of the standard library, or of its allocator.
 pub fn is_in_std(plain: &str) -> bool {
     const STARTS: [&str; 6] = ["core::", "alloc::", "std::", "hashbrown::", "__rust", "__rdl_"];

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use crate::code::{Instruction, Listing, paths};
+use crate::model::names::short_path;
 use crate::model::results::{
     Answer, Bounds, Check, Direction, Found, Limit, Note, Quantity, Verdict,
 };
@@ -68,7 +69,7 @@ pub fn ensure_paths_are_meant(limits: &[Limit], listing: &Listing) -> Result<()>
 
 /// Whether the last segments differ by a slip of the keys, or only the modules before them do.
 fn is_near_miss(path: &str, name: &str) -> bool {
-    let [path, name] = [path, name].map(|each| paths::short(&paths::plain(each)).to_lowercase());
+    let [path, name] = [path, name].map(|each| short_path(&paths::plain(each)).to_lowercase());
     let ((owner, last), (others_owner, others_last)) = (
         path.rsplit_once("::").unwrap_or(("", &path)),
         name.rsplit_once("::").unwrap_or(("", &name)),

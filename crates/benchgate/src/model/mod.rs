@@ -1,7 +1,9 @@
 //! The data that the layers above share: results, names, patterns and units.
 
 pub mod assembly;
+pub mod lines;
 pub mod names;
+pub mod parting;
 pub mod passes;
 pub mod pattern;
 pub mod results;

@@ -1,4 +1,4 @@
-//! The parts of a benchmark's name.
+//! The parts of a benchmark's name, or of a function's path.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -19,6 +19,19 @@ pub fn has_part(path: &str, part: &str) -> bool {
 /// Whether `path` is `suffix`, or ends with it at a `::`.
 pub fn ends_with_path(path: &str, suffix: &str) -> bool {
     path.strip_suffix(suffix).is_some_and(|head| head.is_empty() || head.ends_with("::"))
+}
+
+/// The function's name, after that of the type or module that holds it: `Parser::next` for
+/// `<a::Parser as core::iter::Iterator>::next`.
+pub fn short_path(plain: &str) -> String {
+    let owner_and_method = plain.strip_prefix('<').and_then(|rest| {
+        Some(format!("{}::{}", rest.split_once(" as ")?.0, rest.rsplit_once(">::")?.1))
+    });
+    let path = owner_and_method.as_deref().unwrap_or(plain);
+    let closures = path.matches("::{{closure}}").count();
+    let start = path.rmatch_indices("::").nth(1 + closures).map_or(0, |(at, _)| at + 2);
+    // A tuple, slice or pointer type cannot be cut at a `::`.
+    if path[..start].contains(['(', '[', '<', ' ']) { path } else { &path[start..] }.to_owned()
 }
 
 /// Keeps each section together, and orders numbers by value: `::64` comes before `::1000`.

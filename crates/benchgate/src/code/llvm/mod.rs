@@ -3,7 +3,6 @@
 pub mod dumps;
 pub mod ir;
 mod machine;
-pub mod parting;
 pub mod remarks;
 mod stack;
 

@@ -2,10 +2,9 @@
 
 use similar::{Algorithm, DiffOp};
 
-use crate::code::llvm::parting;
-use crate::code::{diff, paths};
-use crate::model::Pair;
+use crate::model::names::short_path;
 use crate::model::passes::{Operations, Parting, Passes, Recompiled, Trace};
+use crate::model::{Pair, lines, parting};
 use crate::render::words::code;
 use crate::sys::text::visible;
 
@@ -24,7 +23,7 @@ pub fn ir(only: &Recompiled<Vec<String>>) -> String {
 }
 
 pub fn ir_difference(labels: &Pair<String>, sides: Pair<&Recompiled<Vec<String>>>) -> String {
-    let lines = diff::unified(sides.map(|side| &side.found[..]));
+    let lines = lines::unified(sides.map(|side| &side.found[..]));
     format!(
         "{}:\n--- {}: {}\n+++ {}: {}\n{}",
         visible(&sides.new.function),
@@ -50,7 +49,7 @@ fn figures(operations: &Operations) -> [(&'static str, String); 4] {
 }
 
 fn short_names<'a>(paths: impl Iterator<Item = &'a String>) -> Vec<String> {
-    paths.map(|path| paths::short(path)).collect()
+    paths.map(|path| short_path(path)).collect()
 }
 
 fn state(operations: &Operations) -> Vec<String> {

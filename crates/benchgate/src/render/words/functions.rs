@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::code::paths;
+use crate::model::names;
 use crate::model::results::Results;
 
 /// Shortens a path to its last two segments, unless another function in the results ends the same way.
@@ -33,7 +33,8 @@ impl ShortNames {
         all.sort_unstable();
         all.dedup();
         let mut by_short = HashMap::<_, Vec<_>>::new();
-        all.into_iter().for_each(|path| by_short.entry(paths::short(path)).or_default().push(path));
+        all.into_iter()
+            .for_each(|path| by_short.entry(names::short_path(path)).or_default().push(path));
         let unique = by_short.into_iter().filter(|(_, paths)| paths.len() == 1);
         Self(unique.map(|(short, paths)| (paths[0].clone(), short)).collect())
     }

@@ -6,7 +6,7 @@ use crate::support::{Exits, suites, unoptimised};
 #[ignore = "needs a C compiler and make"]
 fn each_feature_puts_its_allocator_behind_the_probes() {
     for (features, allocator) in [
-        ("", "malloc"),
+        ("", "__rustc::__rdl_alloc"),
         ("-F mimalloc", "mi_malloc"),
         ("-F jemalloc", "_rjem_malloc"),
         ("-F jemalloc,mimalloc", "mi_malloc"),

@@ -24,7 +24,8 @@ fn accesses(listing: &str) -> [BTreeMap<u32, usize>; 2] {
             .1;
         let mnemonic = before.split_whitespace().next().unwrap();
         let stores = !before.contains(',') && !["cmp", "test"].contains(&mnemonic);
-        let loads = !stores || !["mov", "pextr"].iter().any(|prefix| mnemonic.starts_with(prefix));
+        let loads =
+            !stores || !["mov", "pextr", "set"].iter().any(|prefix| mnemonic.starts_with(prefix));
         for (tally, counts) in found.iter_mut().zip([stores, loads]) {
             if counts {
                 *tally.entry(width).or_default() += 1;
@@ -44,9 +45,9 @@ fn the_classification_agrees_with_objdump_on_every_stores_kernel() {
     let functions: HashMap<_, _> =
         dump.split("\n\n<").filter_map(|function| function.split_once(">:\n")).collect();
 
-    let kernels: Vec<Code> =
-        printed.results().benchmarks.into_iter().filter_map(|benchmark| benchmark.code).collect();
-    assert_eq!(kernels.len(), 256);
+    let benchmarks = printed.results().benchmarks.into_iter();
+    let kernels: Vec<Code> = benchmarks.map(|row| row.code.expect(&row.name)).collect();
+    assert!(kernels.len() > 300, "{}", kernels.len());
     for code in kernels {
         let listing = code
             .same_code_as

@@ -31,6 +31,7 @@ pub struct Request<'a> {
     /// Moves what is allocated within its page, which address randomisation does not.
     pub heap_shift: usize,
     /// Unless it is 0, the hook makes the process's randomness depend only on this.
+    #[cfg_attr(not(has_hook), allow(dead_code))]
     pub random_seed: u32,
     /// A program and arguments to run the executable under.
     pub tool: Option<&'a [OsString]>,

@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use benchgate::results::{Comparison, Verdict};
+#[cfg(target_os = "linux")]
+use benchgate::results::Comparison;
+use benchgate::results::Verdict;
 
 use crate::support::{Exits, Printed, file, traps};
 
